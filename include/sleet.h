@@ -1,0 +1,315 @@
+/*
+ * Sleet: primary keys for sharded databases.
+ *
+ * Read this first:
+ * - IDs are unique among generators that share a store or have different nodes. The default
+ *   store is a directory on this host, so several hosts need a `worker` each or a shared store.
+ * - Never remove a local store while it is in use, and never copy one to another host.
+ * - When Sleet cannot be sure that an ID is new, it returns an error. Check every result.
+ * - A generator on Redis or PostgreSQL may run one thread of its own, with all signals blocked.
+ *
+ * Conventions:
+ * - A function that returns int returns 0, or the code that it also stores in `err`.
+ *   Every `err` may be NULL, and is left alone on success.
+ * - `options` is NULL, or a NULL-terminated list such as {"layout=twitter", "worker=3", NULL}.
+ *   What it leaves out comes from a stored definition, then from SLEET_* variables.
+ * - Structs that the library hands out by pointer may gain members at their end.
+ * - The library never prints, exits or changes a signal's disposition.
+ */
+#ifndef SLEET_H
+#define SLEET_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifndef SLEET_API
+#define SLEET_API __attribute__((visibility("default")))
+#endif
+
+#define SLEET_VERSION "1.0.0"
+
+/* The version of the library that is loaded. */
+SLEET_API const char *sleet_version(void);
+
+/* Buffer sizes, each with its terminating NUL. */
+#define SLEET_TEXT_SIZE 96         /* any ID as text */
+#define SLEET_NAME_SIZE 129        /* a generator's name */
+#define SLEET_TIME_SIZE 32         /* a time from sleet_format_time */
+#define SLEET_DEFINITION_SIZE 1024 /* a definition */
+#define SLEET_JSON_SIZE 1024       /* the object from sleet_parts_json */
+#define SLEET_MAX_FIELDS 8         /* fields in a layout, time and sequence among them */
+
+/* ---- Errors ---- */
+
+/* X(constant, number, name, meaning). Numbers and names never change; more may be added. */
+#define SLEET_ERRORS(X) \
+    X(SLEET_E_OPTION, 1, "bad_option", "an option is unknown or has a bad value") \
+    X(SLEET_E_INPUT, 2, "bad_input", "an ID, a time or an argument is not valid") \
+    X(SLEET_E_NOT_FOUND, 3, "not_found", "no generator has that name") \
+    X(SLEET_E_CONFLICT, 4, "conflict", "an option contradicts what the store holds") \
+    X(SLEET_E_STORE, 5, "store_unavailable", "the store cannot be reached or written") \
+    X(SLEET_E_DENIED, 6, "store_denied", "the store refused the credentials or the operation") \
+    X(SLEET_E_DAMAGED, 7, "store_damaged", "stored state is damaged or was removed") \
+    X(SLEET_E_VERSION, 8, "store_too_new", "stored state is from a newer release") \
+    X(SLEET_E_TIMEOUT, 9, "timeout", "the call would outlast the timeout") \
+    X(SLEET_E_CLOCK, 10, "clock", "the clock went back, or is far from the store's") \
+    X(SLEET_E_EXHAUSTED, 11, "exhausted", "the time field, counter or sequence is full") \
+    X(SLEET_E_NO_NODE, 12, "no_free_node", "every node that fits the options is held") \
+    X(SLEET_E_UNSUPPORTED, 13, "unsupported", "this build, store or kind of ID cannot do that") \
+    X(SLEET_E_NOT_NUMERIC, 14, "not_numeric", "the stamp is no 63-bit number; take it as text") \
+    X(SLEET_E_AGAIN, 15, "would_block", "an ID cannot be had without waiting") \
+    X(SLEET_E_INTERRUPTED, 16, "interrupted", "the caller's hook ended a wait") \
+    X(SLEET_E_SYSTEM, 17, "system", "the system refused memory, a thread or randomness")
+
+enum {
+    SLEET_OK = 0,
+#define SLEET_ERROR_CONSTANT(constant, number, name, meaning) constant = (number),
+    SLEET_ERRORS(SLEET_ERROR_CONSTANT)
+#undef SLEET_ERROR_CONSTANT
+};
+
+/* The message is one line of printable ASCII, and never holds a password. */
+typedef struct {
+    int code;
+    char message[256];
+} sleet_error;
+
+/* A code's name, such as "timeout": "ok" for 0, and "unknown" for a code that is not listed. */
+SLEET_API const char *sleet_error_name(int code);
+
+/* ---- Generating ---- */
+
+/* A generator. It is safe to share between threads and across fork(). */
+typedef struct sleet sleet;
+
+/* Returns NULL on failure. On a shared store a snowflake generator holds its node on return. */
+SLEET_API sleet *sleet_open(const char *const *options, sleet_error *err);
+
+/*
+ * Opens the generator `name` for a program that serves many from one list of options. Unlike
+ * options given to sleet_open, `defaults` yield to the stored definition, and those that do not
+ * apply to its kind are passed over. They still win over the environment.
+ */
+SLEET_API sleet *sleet_open_named(const char *name, const char *const *defaults, sleet_error *err);
+
+/* Gives back the node or the unused block. No other thread may be using it. NULL is allowed. */
+SLEET_API void sleet_close(sleet *generator);
+
+/* One ID. A stamp that is no 63-bit number gives SLEET_E_NOT_NUMERIC and uses up nothing. */
+SLEET_API int sleet_next(sleet *generator, uint64_t *id, sleet_error *err);
+
+/* `count` rising IDs. `timeout` bounds the whole call. */
+SLEET_API int sleet_next_batch(sleet *generator, uint64_t *ids, size_t count, sleet_error *err);
+
+/* One ID of any kind as text: a stamp, or a number in decimal. */
+SLEET_API int sleet_next_text(sleet *generator, char *text, size_t size, sleet_error *err);
+
+/* As sleet_next, but gives SLEET_E_AGAIN where that would sleep, sync or use the network. */
+SLEET_API int sleet_try_next(sleet *generator, uint64_t *id, sleet_error *err);
+
+#define SLEET_NO_WAIT 1U /* a flag: behave as sleet_try_next does */
+
+/*
+ * The general form of sleet_next_batch. Also on failure, `*taken` is how many IDs were written:
+ * they are valid, and will not be issued again.
+ */
+SLEET_API int sleet_take(sleet *generator, uint64_t *ids, size_t count, size_t *taken,
+                         unsigned flags, sleet_error *err);
+
+/* The same as text. ID number i starts at texts + i * size; size is at least info's text_size. */
+SLEET_API int sleet_take_text(sleet *generator, char *texts, size_t size, size_t count,
+                              size_t *taken, unsigned flags, sleet_error *err);
+
+/* 0 if the generator can issue IDs now. It takes none, but may wait for the store. */
+SLEET_API int sleet_check(sleet *generator, sleet_error *err);
+
+/*
+ * Something that the operator should be told, or NULL; each notice is returned once. Call it
+ * after opening. The text lasts until the generator is closed.
+ */
+SLEET_API const char *sleet_notice(sleet *generator);
+
+/*
+ * Sets the calling thread's hook, or clears it with NULL. While any Sleet call on this thread
+ * waits, it runs the hook at least every 50 ms, with no lock held; a result other than 0 ends
+ * the call with SLEET_E_INTERRUPTED. The hook must return: it may not longjmp.
+ */
+SLEET_API void sleet_set_interrupt(int (*interrupted)(void *context), void *context);
+
+/* Figures for one generator in this process. */
+typedef enum {
+    SLEET_STAT_ISSUED,          /* IDs issued */
+    SLEET_STAT_WAITS,           /* sleeps because a tick or a period was used up */
+    SLEET_STAT_STORE_WAITS,     /* calls that had to wait for a grant or a block */
+    SLEET_STAT_ROLLBACKS,       /* times that the clock was seen to go back */
+    SLEET_STAT_RENEWALS,        /* grants and blocks received from a shared store */
+    SLEET_STAT_RENEWALS_FAILED, /* requests for them that failed */
+    SLEET_STAT_LEAD_MS,         /* how far a snowflake's time is ahead of the clock */
+    SLEET_STAT_LEASE_LEFT_MS,   /* until the grant ends; -1 where nothing is leased */
+    SLEET_STAT_NODE             /* the node fields as one number; -1 where there is no node */
+} sleet_stat_id;
+
+/* Never waits. Gives -1 for a figure that this release does not know. */
+SLEET_API int64_t sleet_stat(sleet *generator, sleet_stat_id which);
+
+/* ---- Reading IDs ---- */
+
+typedef enum { SLEET_SNOWFLAKE, SLEET_STAMP, SLEET_SEQUENCE } sleet_kind;
+
+/* "snowflake", "stamp" or "sequence". */
+SLEET_API const char *sleet_kind_name(sleet_kind kind);
+
+/* What a generator's IDs look like. It never changes, so any thread may use it. */
+typedef struct sleet_scheme sleet_scheme;
+
+/* Takes a generator's options, and reads the store only when they hold a `name`. */
+SLEET_API sleet_scheme *sleet_scheme_open(const char *const *options, sleet_error *err);
+SLEET_API void sleet_scheme_close(sleet_scheme *scheme);
+
+/* The generator owns the result: do not close it. */
+SLEET_API const sleet_scheme *sleet_get_scheme(const sleet *generator);
+
+typedef struct {
+    sleet_kind kind;
+    const char *name;       /* NULL for an unnamed generator */
+    const char *definition; /* options, with a space between: "kind=sequence start=1" */
+    const char *fields;     /* snowflakes: "time:41,worker:10,sequence:12"; else NULL */
+    int numeric;            /* whether sleet_next works */
+    size_t text_size;       /* what the longest ID needs as text, with its NUL */
+    int64_t epoch_ms;       /* snowflakes; else 0 */
+    int64_t tick_ms;        /* snowflakes; else 0 */
+    uint64_t nodes;         /* snowflakes; else 1 */
+    uint64_t per_tick;      /* IDs in one node's tick, or in a stamp's period; else 0 */
+    int64_t end_unix_ms;    /* when generating stops; INT64_MAX for a sequence */
+} sleet_info;
+
+/* The scheme owns the result. */
+SLEET_API const sleet_info *sleet_scheme_info(const sleet_scheme *scheme);
+
+/* Text forms of a number. All but SLEET_DEC have a fixed width, and sort as the numbers do. */
+typedef enum { SLEET_DEC, SLEET_HEX, SLEET_BASE32, SLEET_BASE62 } sleet_format;
+
+/* Reads "dec", "hex", "base32" or "base62". */
+SLEET_API int sleet_parse_format(const char *name, sleet_format *format, sleet_error *err);
+
+#define SLEET_NUMBER_SIZE 21 /* any number in any format, with its NUL */
+
+/* Writes the text and a NUL, and returns the text's length. */
+SLEET_API size_t sleet_format_id(uint64_t id, sleet_format format, char text[SLEET_NUMBER_SIZE]);
+
+/* Reads a number. Spaces, quotes and a byte order mark around it are passed over. */
+SLEET_API int sleet_parse_id(const char *text, sleet_format format, uint64_t *id, sleet_error *err);
+
+/* An ID taken apart. The names of its fields belong to the scheme. */
+typedef struct {
+    char id[SLEET_TEXT_SIZE]; /* the stamp, or the number in decimal */
+    int64_t unix_ms;
+    size_t field_count; /* all but time, from high to low; a stamp has one, "counter" */
+    struct {
+        const char *name;
+        uint64_t value;
+    } fields[SLEET_MAX_FIELDS];
+} sleet_parts;
+
+/* A sequence's values hold no time: these four give SLEET_E_UNSUPPORTED for one. */
+SLEET_API int sleet_decode(const sleet_scheme *scheme, uint64_t id, sleet_parts *parts,
+                           sleet_error *err);
+
+/* As sleet_decode, from text as sleet_parse_id takes it. With SLEET_DEC it reads any stamp. */
+SLEET_API int sleet_decode_text(const sleet_scheme *scheme, const char *text, sleet_format format,
+                                sleet_parts *parts, sleet_error *err);
+
+/*
+ * The lowest ID of the tick or period that holds `unix_ms`, so that `id >= a AND id < b` selects
+ * a window of time. It is 0 before a snowflake's epoch.
+ */
+SLEET_API int sleet_min_id(const sleet_scheme *scheme, int64_t unix_ms, uint64_t *id,
+                           sleet_error *err);
+SLEET_API int sleet_min_text(const sleet_scheme *scheme, int64_t unix_ms,
+                             char text[SLEET_TEXT_SIZE], sleet_error *err);
+
+/* Writes {"id":"…","time":"…","unix_ms":…,"fields":{…}} and returns its length. */
+SLEET_API size_t sleet_parts_json(const sleet_parts *parts, char json[SLEET_JSON_SIZE]);
+
+/* Reads an RFC 3339 date or time, or Unix milliseconds. A time without an offset is UTC. */
+SLEET_API int sleet_parse_time(const char *text, int64_t *unix_ms, sleet_error *err);
+
+/* Writes 2018-10-10T20:19:24.211Z. A year past 9999 gets a sign and six digits or more. */
+SLEET_API void sleet_format_time(int64_t unix_ms, char text[SLEET_TIME_SIZE]);
+
+/* Reads a whole number with a unit: ms, s, m or h. */
+SLEET_API int sleet_parse_duration(const char *text, int64_t *ms, sleet_error *err);
+
+/* ---- Names and status ---- */
+
+/*
+ * Stores a definition under `name`, and writes it to `definition` unless that is NULL. Creating
+ * it again the same way does nothing; another definition gives SLEET_E_CONFLICT. Names are
+ * letters, digits and "_-.:", in any case: they are kept in lower case.
+ */
+SLEET_API int sleet_create(const char *name, const char *const *options,
+                           char definition[SLEET_DEFINITION_SIZE], sleet_error *err);
+
+typedef struct sleet_node_report {
+    const struct sleet_node_report *next;
+    uint64_t node;         /* as SLEET_STAT_NODE */
+    const char *fields;    /* "datacenter=1,worker=3" */
+    const char *holder;    /* "HOST pid PID", in printable ASCII; NULL on the local store */
+    int64_t lead_ms;       /* how far ahead of the clock it is known to be */
+    int64_t lease_left_ms; /* -1 on the local store */
+} sleet_node_report;
+
+typedef struct sleet_generator_report {
+    const struct sleet_generator_report *next;
+    const sleet_info *info;
+    const char *last;     /* stamps and sequences: no ID above it was issued; NULL if unused */
+    int64_t lead_ms;      /* the greatest of its nodes', or that of a shared store's floor */
+    int64_t time_left_ms; /* until info->end_unix_ms; -1 for a sequence */
+    const sleet_node_report *nodes; /* snowflakes: those held, or on the local store those used */
+} sleet_generator_report;
+
+typedef struct {
+    const char *store; /* its directory, or its URL without the password */
+    int shared;        /* 0 for the local store */
+    const sleet_generator_report *generators;
+} sleet_report;
+
+/*
+ * Describes the generator that `options` name or define, then every other one in their store.
+ * It writes nothing to the store. Returns NULL on failure.
+ */
+SLEET_API sleet_report *sleet_status(const char *const *options, sleet_error *err);
+SLEET_API void sleet_report_free(sleet_report *report);
+
+/* ---- The vocabularies, for help texts and bindings ---- */
+
+#define SLEET_FOR_SNOWFLAKE (1U << SLEET_SNOWFLAKE)
+#define SLEET_FOR_STAMP (1U << SLEET_STAMP)
+#define SLEET_FOR_SEQUENCE (1U << SLEET_SEQUENCE)
+
+typedef struct {
+    const char *name;     /* "max-lead"; "max_lead" and any letter case are read too */
+    const char *variable; /* "SLEET_MAX_LEAD" */
+    const char *argument; /* "DURATION" */
+    const char *choices;  /* "on|off", or NULL */
+    const char *fallback; /* the default, in words */
+    const char *help;
+    unsigned kinds; /* the SLEET_FOR_* that it applies to */
+    int shapes_ids; /* whether it matters to a scheme */
+} sleet_option;
+
+/* Option number `index`, or NULL past the last. */
+SLEET_API const sleet_option *sleet_option_at(size_t index);
+
+/* The name of preset layout number `index`, or NULL past the last. */
+SLEET_API const char *sleet_preset_at(size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,54 @@
+#include "core/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void error_write(sleet_error *err, int code, const char *format, ...)
+{
+    if (!err)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(err->message, sizeof err->message, format, arguments);
+    va_end(arguments);
+    err->code = code;
+    for (unsigned char *byte = (unsigned char *)err->message; *byte; byte++) {
+        if (*byte < ' ' || *byte > '~')
+            *byte = '?';
+    }
+}
+
+void error_prefix(sleet_error *err, const char *format, ...)
+{
+    if (!err)
+        return;
+    char context[sizeof err->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context, sizeof context, format, arguments);
+    va_end(arguments);
+    sleet_error cause = *err;
+    error_write(err, cause.code, "%s: %s", context, cause.message);
+}
+
+int error_copy(sleet_error *err, const sleet_error *kept)
+{
+    if (err)
+        *err = *kept;
+    return kept->code;
+}
+
+const char *sleet_error_name(int code)
+{
+    switch (code) {
+    case SLEET_OK:
+        return "ok";
+#define NAME_CASE(constant, number, name, meaning) \
+    case constant: \
+        return name;
+        SLEET_ERRORS(NAME_CASE)
+#undef NAME_CASE
+    default:
+        return "unknown";
+    }
+}

@@ -1,0 +1,36 @@
+/* Every wait in the library goes through a deadline, which bounds it and can end it early. */
+#ifndef SLEET_OS_DEADLINE_H
+#define SLEET_OS_DEADLINE_H
+
+#include <poll.h>
+
+#include "os/host.h"
+
+struct deadline {
+    const struct host *host;
+    int64_t at_ns;                /* on the monotonic clock */
+    int64_t timeout_ms;           /* for messages */
+    const atomic_bool *cancelled; /* NULL, or a flag that ends waits as an interrupt hook does */
+};
+
+struct deadline deadline_after(const struct host *host, int64_t timeout_ms);
+
+/* 0 or less once it has passed. */
+int64_t deadline_left_ns(const struct deadline *deadline);
+
+/*
+ * Each of these returns 0, SLEET_E_INTERRUPTED, or SLEET_E_TIMEOUT with a plain message that
+ * callers replace with one that says what they waited for.
+ */
+
+/* Sleeps for `ns`, or gives SLEET_E_TIMEOUT at once if that would pass the deadline. */
+int deadline_sleep(const struct deadline *deadline, int64_t ns, sleet_error *err);
+
+/* Waits until *word is no longer `seen`. */
+int deadline_await(const struct deadline *deadline, atomic_uint *word, unsigned seen,
+                   sleet_error *err);
+
+/* Waits until poll(2) reports something on `fd`. */
+int deadline_poll(const struct deadline *deadline, int fd, short events, sleet_error *err);
+
+#endif

@@ -1,0 +1,141 @@
+/*
+ * What a generator asks of a store. Every operation may be called from any thread, and in a
+ * forked child. It returns 0 or an error by its deadline; after an error it may or may not have
+ * taken effect. An answer such as "held" or "full" is a reply, not an error.
+ *
+ * Keys, names, descriptions and definitions are printable ASCII without quotes or backslashes.
+ */
+#ifndef SLEET_STORE_STORE_H
+#define SLEET_STORE_STORE_H
+
+#include "core/calendar.h"
+#include "os/deadline.h"
+#include "store/lease.h"
+
+#define KEY_SIZE 160 /* of a space or a counter; keys hold no spaces or braces */
+#define LABEL_SIZE 256
+
+/*
+ * A stamp counter holds an offset, a period and the count of stamps taken in it. In one atomic
+ * step, with now = period_at(unit, the store's Unix seconds + offset_s):
+ * 1. A counter with another offset gives STAMP_OFFSET_DIFFERS, and nothing changes.
+ * 2. With UNIT_SECOND on a shared store, if the record is missing or the incarnation has changed,
+ *    the period becomes max(period, now) and counts as full. With a longer unit a missing record
+ *    starts at count 0; but if `named`, it was made by `define`, so that is SLEET_E_NOT_FOUND.
+ * 3. If now is past the period, the period becomes now and the count 0. It never goes back.
+ * 4. With fewer than `least` left, STAMP_FULL. Else up to `most` are taken, perhaps 0.
+ */
+struct stamp_request {
+    const char *key; /* a named stamp's name; else it starts with '=', as no name does */
+    bool named;
+    const char *description; /* kept from when the record is made, for a survey */
+    enum unit unit;
+    int32_t offset_s;
+    uint64_t capacity;    /* the highest count; below 10^13 */
+    uint64_t least, most; /* least <= most <= capacity */
+};
+
+struct stamp_reply {
+    enum { STAMP_TAKEN, STAMP_FULL, STAMP_OFFSET_DIFFERS } outcome;
+    int64_t now_ms;        /* the store's Unix time */
+    int32_t offset_s;      /* the counter's */
+    int64_t period;        /* the counter's */
+    bool forgot;           /* FULL: because of step 2 in this call */
+    uint64_t first, count; /* TAKEN: the first is 1 in a new period */
+};
+
+/* Values [first, first + count) of a sequence. `turn` counts the changes made to its counter. */
+struct block {
+    uint64_t first, count;
+    uint64_t turn;
+};
+
+/* What `define` stores. A stamp or a sequence gets its counter in the same atomic step. */
+struct definition {
+    const char *name;
+    const char *text;
+    sleet_kind kind;
+    int32_t offset_s; /* stamps */
+    uint64_t start;   /* sequences */
+};
+
+/* One thing that a store holds. Its strings last only for the call that receives it. */
+struct record {
+    enum {
+        RECORD_DEFINITION, /* key: the name; text: the definition */
+        RECORD_SPACE,      /* key; text: the description; tick: the floor */
+        RECORD_NODE,       /* key: its space's, which came before; node, holder, start_tick, tick */
+        RECORD_STAMP,      /* key; text: the description; tick: the period; count */
+        RECORD_SEQUENCE,   /* key: the name; count: the next value to be reserved */
+    } type;
+    const char *key;
+    const char *text;
+    int64_t now_ms; /* the store's Unix time */
+    int64_t tick;   /* of a node: its mark, or on the local store its last tick */
+    int64_t start_tick;
+    uint64_t node;
+    const char *holder; /* NULL on the local store; shared stores list only nodes with one */
+    uint64_t count;
+};
+
+typedef int record_visitor(void *context, const struct record *record, sleet_error *err);
+
+struct store;
+
+struct store_ops {
+    /* Stores the definition unless the name has one. Either way, writes the one it now has. */
+    int (*define)(struct store *store, const struct definition *definition,
+                  char stored[SLEET_DEFINITION_SIZE], const struct deadline *deadline,
+                  sleet_error *err);
+
+    /* Writes the name's definition, or "" if it has none. It creates nothing. */
+    int (*lookup)(struct store *store, const char *name, char stored[SLEET_DEFINITION_SIZE],
+                  const struct deadline *deadline, sleet_error *err);
+
+    /* Visits every record, and stops at a visitor's error. It writes nothing. */
+    int (*survey)(struct store *store, record_visitor *visit, void *context,
+                  const struct deadline *deadline, sleet_error *err);
+
+    void (*close)(struct store *store);
+
+    /* The rest are for shared stores. The local store maps its counters instead: see local.h. */
+
+    int (*lease)(struct store *store, const struct lease_request *request,
+                 struct lease_reply *reply, const struct deadline *deadline, sleet_error *err);
+
+    int (*stamp)(struct store *store, const struct stamp_request *request,
+                 struct stamp_reply *reply, const struct deadline *deadline, sleet_error *err);
+
+    /*
+     * Takes the next `count` values, perhaps 0, or as many as remain below 2^63 - 1. A missing
+     * counter is SLEET_E_NOT_FOUND. NULL where the store may forget.
+     */
+    int (*reserve)(struct store *store, const char *name, uint64_t count, struct block *block,
+                   const struct deadline *deadline, sleet_error *err);
+
+    /* Moves the counter back to unused->first, only if it still stands at that block's end and
+     * turn. */
+    int (*unreserve)(struct store *store, const char *name, const struct block *unused,
+                     const struct deadline *deadline, sleet_error *err);
+};
+
+/* The first member of each store's own struct. */
+struct store {
+    const struct store_ops *ops;
+    bool shared;
+    bool durable;           /* whether it keeps what it has confirmed */
+    char label[LABEL_SIZE]; /* the directory, or the URL without secrets */
+};
+
+/*
+ * Opens the store at `address`, or the default directory for "". Generators in one process that
+ * name the same server share one store, and so its connections.
+ */
+int store_open(const char *address, unsigned replicas, struct store **store, sleet_error *err);
+void store_close(struct store *store);
+
+/* These check the URL (SLEET_E_OPTION) but do no I/O: a store connects when it is first used. */
+int redis_store_open(const char *url, unsigned replicas, struct store **store, sleet_error *err);
+int postgres_store_open(const char *url, struct store **store, sleet_error *err);
+
+#endif
