@@ -1,0 +1,8 @@
+# Each AREA_WHAT.c is a program of its own. It uses the shared library, as a user's would.
+
+file(GLOB sources CONFIGURE_DEPENDS *_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench-${name} ${source})
+  target_link_libraries(bench-${name} PRIVATE sleet Threads::Threads m)
+endforeach()
