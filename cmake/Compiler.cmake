@@ -1,4 +1,4 @@
-# Language level, warnings and sanitizers, for every target.
+# Language level, warnings, sanitizers and hardening, for every target.
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -28,7 +28,12 @@ if(SLEET_SANITIZE)
   add_compile_options(-fsanitize=${SLEET_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g -O1)
   add_link_options(-fsanitize=${SLEET_SANITIZE})
+else()
+  add_compile_options(-fstack-protector-strong)
+  # It needs the optimiser, and some compilers have defined it already.
+  add_compile_options("$<$<NOT:$<CONFIG:Debug>>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
 endif()
+add_link_options(LINKER:-z,relro,-z,now)
 
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)

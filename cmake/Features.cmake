@@ -2,10 +2,12 @@
 
 find_package(PkgConfig QUIET)
 
+set(SLEET_WITH_DEFAULT AUTO CACHE STRING "The first value of each SLEET_WITH_*: AUTO, ON or OFF")
+
 # sleet_feature(NAME "what it is" MODULE...) declares the option SLEET_WITH_<NAME>: AUTO, ON or OFF.
 # When the part is to be built, SLEET_HAVE_<NAME> is true and PkgConfig::<NAME> is a target.
 function(sleet_feature name purpose)
-  set(SLEET_WITH_${name} AUTO CACHE STRING "Build ${purpose}: AUTO, ON or OFF")
+  set(SLEET_WITH_${name} ${SLEET_WITH_DEFAULT} CACHE STRING "Build ${purpose}: AUTO, ON or OFF")
   set(found FALSE)
   if(SLEET_WITH_${name} AND PKG_CONFIG_FOUND)
     pkg_check_modules(${name} QUIET IMPORTED_TARGET GLOBAL ${ARGN})
@@ -18,4 +20,23 @@ function(sleet_feature name purpose)
   endif()
   message(STATUS "Building ${purpose}: ${found}")
   set(SLEET_HAVE_${name} ${found} CACHE INTERNAL "")
+endfunction()
+
+# Sets RESULT to the libraries of TARGET as linker flags, which mean the same outside this build.
+function(sleet_link_flags target result)
+  get_target_property(libraries ${target} LINK_LIBRARIES)
+  # CMake brackets what another directory added with entries that begin with "::@".
+  list(FILTER libraries EXCLUDE REGEX "^::@")
+  set(flags "")
+  foreach(library IN LISTS libraries)
+    if(library MATCHES "^PkgConfig::(.+)")
+      list(APPEND flags ${${CMAKE_MATCH_1}_LDFLAGS})
+    elseif(library STREQUAL "Threads::Threads")
+      list(APPEND flags -pthread)
+    else()
+      list(APPEND flags -l${library})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES flags)
+  set(${result} ${flags} PARENT_SCOPE)
 endfunction()

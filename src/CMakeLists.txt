@@ -4,6 +4,8 @@ file(GLOB sources CONFIGURE_DEPENDS core/*.c os/*.c store/*.c store/local/*.c ge
 add_library(sleet_objects OBJECT ${sources})
 target_include_directories(sleet_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(sleet_objects PUBLIC Threads::Threads)
+# With -Bsymbolic-functions below, no call that the library makes goes through the PLT.
+target_compile_options(sleet_objects PRIVATE -fno-semantic-interposition -fno-plt)
 
 # A shared store adds its sources and libraries to sleet_objects, and defines SLEET_HAVE_<STORE>.
 file(GLOB stores CONFIGURE_DEPENDS store/*/CMakeLists.txt)
@@ -12,11 +14,31 @@ foreach(store IN LISTS stores)
   add_subdirectory(${store})
 endforeach()
 
+set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libsleet.map)
 add_library(sleet SHARED)
-add_library(sleet_static STATIC)
+target_link_libraries(sleet PRIVATE sleet_objects)
+# nodelete: dlclose must not unmap the code under a lease keeper's thread.
+target_link_options(sleet PRIVATE LINKER:--version-script=${version_script}
+                    LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
+set_target_properties(sleet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      LINK_DEPENDS ${version_script})
+
+# Internal names have no prefix, and an archive does not hide them. So its one member is all the
+# objects linked together, with the hidden symbols made local.
+add_custom_command(
+  OUTPUT sleet.o
+  COMMAND ${CMAKE_LINKER} -r --force-group-allocation $<TARGET_OBJECTS:sleet_objects> -o sleet.o
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden sleet.o
+  DEPENDS sleet_objects $<TARGET_OBJECTS:sleet_objects>
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(sleet_static STATIC sleet.o)
+set_target_properties(sleet_static PROPERTIES OUTPUT_NAME sleet LINKER_LANGUAGE C)
+sleet_link_flags(sleet_objects static_link_flags)
+target_link_libraries(sleet_static INTERFACE ${static_link_flags})
+
 foreach(library sleet sleet_static)
-  target_link_libraries(${library} PRIVATE sleet_objects)
-  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  add_library(sleet::${library} ALIAS ${library})
 endforeach()
-set_target_properties(sleet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-set_target_properties(sleet_static PROPERTIES OUTPUT_NAME sleet)
+
+include(InstallLibrary)

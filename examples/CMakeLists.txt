@@ -1,0 +1,12 @@
+# A project of its own that uses an installed Sleet:
+#   cmake -S examples -B build/examples -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build/examples
+cmake_minimum_required(VERSION 3.20)
+project(first_ids LANGUAGES C)
+
+find_package(sleet 1.0 REQUIRED)
+
+add_executable(first_ids first_ids.c)
+target_link_libraries(first_ids PRIVATE sleet::sleet)
+
+add_executable(first_ids_static first_ids.c)
+target_link_libraries(first_ids_static PRIVATE sleet::sleet_static)
