@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# The Debian 12 packages that each job needs, and how the missing ones are installed.
+# NAME:COMMAND is also satisfied by COMMAND on the PATH, wherever it came from.
+# shellcheck disable=SC2034  # the lists are for the scripts that source this file
+
+build_packages=(gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-config)
+store_packages=(libhiredis-dev libpq-dev)
+part_packages=(
+    "${build_packages[@]}" "${store_packages[@]}"
+    libmicrohttpd-dev libevent-dev postgresql-server-dev-15 libsqlite3-dev
+)
+deb_packages=("${part_packages[@]}" dpkg-dev file)
+service_packages=(redis-server redis-tools postgresql-15 pgbouncer nginx)
+python_packages=(python3 python3-dev python3-venv python3-pip python3-setuptools python3-wheel)
+harness_packages=(
+    "${service_packages[@]}" "${python_packages[@]}"
+    libcmocka-dev libfaketime python3-pytest python3-redis python3-psycopg2
+)
+lint_packages=(
+    "${part_packages[@]}" "${harness_packages[@]}"
+    clang clang-format clang-tidy flake8 mypy shellcheck git:git python3-django python3-sqlalchemy
+)
+bench_packages=("${part_packages[@]}" "${harness_packages[@]}" wrk)
+test_packages=(
+    "${deb_packages[@]}" "${lint_packages[@]}"
+    make g++ libclang-rt-14-dev gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc qemu-user
+    libc6-dev-arm64-cross nodejs:node npm:npm gunicorn sqlite3 curl zsh man-db iproute2 tzdata
+    python3-yaml python3-prometheus-client systemd
+)
+
+say() {
+    echo "sleet: $*" >&2
+}
+
+# Prints those of its arguments that are not known to be installed, on one line.
+missing_packages() {
+    local installed entry
+    installed=$(dpkg-query -W -f '<${db:Status-Status} ${Package}>' "${@%%:*}" 2>/dev/null) || true
+    for entry in "$@"; do
+        [[ $installed == *"<installed ${entry%%:*}>"* ]] && continue
+        [[ $entry == *:* ]] && command -v "${entry#*:}" >/dev/null && continue
+        echo "${entry%%:*}"
+    done | sort -u | paste -sd ' '
+}
+
+# Runs a command as root, if that takes no more than a password typed at a terminal.
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif ! command -v sudo >/dev/null; then
+        return 1
+    elif sudo -n true 2>/dev/null || { [[ -t 2 ]] && sudo -v; }; then
+        sudo "$@"
+    else
+        return 1
+    fi
+}
+
+# Installs what is missing. Where it cannot, it lists the packages and fails. Without apt nothing
+# is known about them, so it lists them and lets the build decide.
+need_packages() {
+    local missing
+    read -ra missing <<<"$(missing_packages "$@")"
+    ((${#missing[@]})) || return 0
+    if ! command -v apt-get >/dev/null; then
+        say "this needs your system's counterparts of these Debian packages: ${missing[*]}"
+        return 0
+    fi
+    say "missing Debian packages: ${missing[*]}"
+    as_root "$(dirname "${BASH_SOURCE[0]}")/apt-install" "${missing[@]}" >&2 </dev/null && return
+    say "they could not be installed. As root, run:"
+    echo "  apt-get update && apt-get install --no-install-recommends ${missing[*]}" >&2
+    return 1
+}
