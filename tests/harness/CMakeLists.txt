@@ -1,0 +1,4 @@
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/api)
+  add_executable(test-actor actor/main.c actor/flow.c)
+  target_link_libraries(test-actor PRIVATE sleet Threads::Threads)
+endif()

@@ -1,0 +1,24 @@
+"""Real processes and private servers for the system tests, the soak and the benchmarks.
+
+Whatever starts a process is a context manager, and its process also ends when this one does.
+"""
+
+from .actor import Actor, Flow, Progress, SleetError
+from .build import BUILD, SANITIZE, SOURCE, library, program, scaled
+from .clock import Clock
+from .host import Host, clean_env
+from .ids import assert_rising, assert_unique, snowflake_ms
+from .ports import free_port
+from .postgres_server import PgBouncer, Postgres, postgres_program
+from .process import Daemon, spawn
+from .proxy import Proxy
+from .redis_groups import Cluster, Sentinels
+from .redis_server import Redis
+from .waiting import CEILING_S, wait_for
+
+__all__ = [
+    "Actor", "BUILD", "CEILING_S", "Clock", "Cluster", "Daemon", "Flow", "Host", "PgBouncer",
+    "Postgres", "Progress", "Proxy", "Redis", "SANITIZE", "SOURCE", "Sentinels", "SleetError",
+    "assert_rising", "assert_unique", "clean_env", "free_port", "library", "postgres_program",
+    "program", "scaled", "snowflake_ms", "spawn", "wait_for",
+]

@@ -1,0 +1,218 @@
+/*
+ * The actor: a user of sleet.h that a test can steer. Standard input is a socket. Each command is
+ * a line of words with tabs between them, and its reply is a line of JSON. See ../actor.py.
+ */
+#include "flow.h"
+
+#include <err.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+enum { CHANNEL = STDIN_FILENO, MAX_WORDS = 64, LINE_SIZE = 16384 };
+
+static sleet *generator;
+static char *options[MAX_WORDS];
+static bool forked;
+
+static FILE *reply;
+static sleet_error outcome;
+static int64_t elapsed_ms;
+
+static void reply_text(const char *key, const char *text)
+{
+    fprintf(reply, "\"%s\":\"", key);
+    for (; text && *text; text++)
+        fprintf(reply, "\\u%04x", (unsigned char)*text);
+    fputs("\",", reply);
+}
+
+static void reply_number(const char *key, int64_t number)
+{
+    fprintf(reply, "\"%s\":%" PRId64 ",", key, number);
+}
+
+static void do_close(char **words)
+{
+    (void)words;
+    flow_finish(true);
+    sleet_close(generator);
+    generator = NULL;
+}
+
+static void do_open(char **words)
+{
+    do_close(words);
+    for (size_t i = 0; i < MAX_WORDS - 1; i++) {
+        free(options[i]);
+        options[i] = words[i] ? strdup(words[i]) : NULL;
+    }
+    generator = sleet_open((const char *const *)options, &outcome);
+}
+
+static void do_create(char **words)
+{
+    char definition[SLEET_DEFINITION_SIZE] = "";
+    sleet_create(words[0], (const char *const *)words + 1, definition, &outcome);
+    reply_text("text", definition);
+}
+
+static void do_check(char **words)
+{
+    (void)words;
+    sleet_check(generator, &outcome);
+}
+
+static void do_notice(char **words)
+{
+    (void)words;
+    reply_text("text", sleet_notice(generator));
+}
+
+static void do_stats(char **words)
+{
+    static const char *const names[] = {"issued",    "waits",         "store_waits",
+                                        "rollbacks", "renewals",      "renewals_failed",
+                                        "lead_ms",   "lease_left_ms", "node"};
+    (void)words;
+    for (size_t i = 0; i < COUNT(names); i++)
+        fprintf(reply, "%s\"%s\":%" PRId64, i ? "," : "\"stats\":{", names[i],
+                sleet_stat(generator, (sleet_stat_id)i));
+    fputs("},", reply);
+}
+
+static enum flow_mode parse_mode(const char *word)
+{
+    static const char *const names[] = {"next", "try", "text", "reopen"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (strcmp(word, names[i]) == 0)
+            return (enum flow_mode)i;
+    errx(1, "unknown mode %s", word);
+}
+
+static void do_start(char **words)
+{
+    flow_start(&(struct flow_plan){.generator = generator,
+                                   .options = (const char *const *)options,
+                                   .path = words[0],
+                                   .count = strtoul(words[1], NULL, 10),
+                                   .threads = strtoul(words[2], NULL, 10),
+                                   .mode = parse_mode(words[3]),
+                                   .batch = strtoul(words[4], NULL, 10),
+                                   .pause_us = (unsigned)strtoul(words[5], NULL, 10)});
+}
+
+static void do_progress(char **words)
+{
+    (void)words;
+    struct flow_progress progress = flow_progress();
+    reply_number("issued", (int64_t)progress.issued);
+    reply_number("errors", (int64_t)progress.errors);
+    reply_number("disorder", (int64_t)progress.disorder);
+    reply_number("longest_ms", progress.longest_ms);
+    outcome = progress.error;
+    elapsed_ms = progress.error_ms;
+}
+
+static void do_wait(char **words)
+{
+    flow_finish(false);
+    do_progress(words);
+}
+
+static void do_stop(char **words)
+{
+    flow_finish(true);
+    do_progress(words);
+}
+
+/* The child takes its commands from the abstract socket `name`. */
+static void become_child(const char *name)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    int length = snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "%s", name);
+    socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length);
+    int channel = socket(AF_UNIX, SOCK_STREAM, 0);
+    if (connect(channel, (struct sockaddr *)&address, size) != 0 || dup2(channel, CHANNEL) < 0)
+        err(1, "%s", name);
+    close(channel);
+    flow_forget();
+    forked = true;
+}
+
+static void do_fork(char **words)
+{
+    pid_t pid = fork();
+    if (pid < 0)
+        err(1, "fork");
+    if (pid == 0)
+        become_child(words[0]);
+    reply_number("pid", pid);
+}
+
+static void do_exit(char **words)
+{
+    do_close(words);
+    /* A child must not flush the files of its parent's threads. */
+    if (forked)
+        _exit(0);
+    exit(0);
+}
+
+static const struct {
+    const char *name;
+    void (*run)(char **words);
+} commands[] = {
+    {"open", do_open},     {"close", do_close}, {"create", do_create}, {"check", do_check},
+    {"notice", do_notice}, {"stats", do_stats}, {"start", do_start},   {"progress", do_progress},
+    {"wait", do_wait},     {"stop", do_stop},   {"fork", do_fork},     {"exit", do_exit},
+};
+
+static void dispatch(char *line)
+{
+    char *words[MAX_WORDS] = {0};
+    const char *name = strsep(&line, "\t");
+    for (size_t i = 0; line && i < MAX_WORDS - 2; i++)
+        words[i] = strsep(&line, "\t");
+    for (size_t i = 0; i < COUNT(commands); i++)
+        if (strcmp(name, commands[i].name) == 0) {
+            commands[i].run(words);
+            return;
+        }
+    errx(1, "unknown command %s", name);
+}
+
+static void answer(char *line)
+{
+    char text[LINE_SIZE];
+    pid_t asked = getpid();
+    int64_t began_ms = monotonic_ms();
+    reply = fmemopen(text, sizeof text, "w");
+    outcome = (sleet_error){0};
+    elapsed_ms = -1;
+    dispatch(line);
+    reply_text("error", sleet_error_name(outcome.code));
+    reply_text("message", outcome.message);
+    fprintf(reply, "\"elapsed_ms\":%" PRId64,
+            elapsed_ms < 0 ? monotonic_ms() - began_ms : elapsed_ms);
+    fclose(reply);
+    if (getpid() == asked)
+        dprintf(CHANNEL, "{%s}\n", text);
+}
+
+int main(void)
+{
+    char line[LINE_SIZE];
+    while (fgets(line, sizeof line, stdin)) {
+        line[strcspn(line, "\n")] = '\0';
+        answer(line);
+    }
+    /* The test has gone, so nothing here may wait. */
+    _exit(1);
+}

@@ -1,0 +1,74 @@
+"""A pretend host: a HOME of its own, and the programs that run there."""
+
+import itertools
+import os
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Mapping, Self
+
+from .actor import Actor
+from .build import program
+from .clock import Clock
+from .waiting import CEILING_S
+
+# A sanitizer's finding must not look like one of the command's own exit statuses.
+_SANITIZERS = {
+    "ASAN_OPTIONS": "exitcode=66:verify_asan_link_order=0",
+    "UBSAN_OPTIONS": "exitcode=66:print_stacktrace=1",
+    "TSAN_OPTIONS": "exitcode=66:halt_on_error=1:die_after_fork=0:atexit_sleep_ms=0",
+}
+
+Variables = Mapping[str, str | None]
+
+
+def clean_env(home: Path) -> dict[str, str]:
+    """An environment with nothing of the user's in it but PATH."""
+    return {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8", **_SANITIZERS}
+
+
+class Host:
+    def __init__(self, directory: Path) -> None:
+        self.dir = directory
+        self.home = directory / "home"
+        self.home.mkdir(parents=True)
+        self.state = self.home / ".local/state/sleet"  # the default store
+        self._numbers = itertools.count(1)
+        self._actors = ExitStack()
+
+    def env(self, changes: Variables | None = None, clock: Clock | None = None) -> dict[str, str]:
+        """The clean environment with `changes`, in which None unsets a variable."""
+        merged = {**clean_env(self.home), **(clock.env if clock else {}), **(changes or {})}
+        return {name: value for name, value in merged.items() if value is not None}
+
+    def clock(self, offset_s: float = 0) -> Clock:
+        return Clock(self.dir / f"clock{next(self._numbers)}", offset_s)
+
+    def sleet(self, *arguments: object, status: int | None = 0, env: Variables | None = None,
+              clock: Clock | None = None, **run: Any) -> "subprocess.CompletedProcess[Any]":
+        """Runs the command, and checks its exit status unless `status` is None."""
+        defaults: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
+                                    "text": True, "timeout": CEILING_S, "cwd": self.dir}
+        if "input" not in run:
+            defaults["stdin"] = subprocess.DEVNULL
+        done = subprocess.run([str(program("sleet")), *map(str, arguments)],
+                              env=self.env(env, clock), **{**defaults, **run})
+        assert status in (None, done.returncode), f"exit status {done.returncode}: {done.stderr}"
+        return done
+
+    def actor(self, env: Variables | None = None, clock: Clock | None = None,
+              wrapper: tuple[str, ...] = ()) -> Actor:
+        """A new process with no generator yet. `wrapper` is a command to run it under."""
+        directory = self.dir / f"actor{next(self._numbers)}"
+        return self._actors.enter_context(Actor.start(directory, self.env(env, clock), wrapper))
+
+    def open(self, env: Variables | None = None, clock: Clock | None = None,
+             **options: object) -> Actor:
+        """A new process with a generator open."""
+        return self.actor(env, clock).open(**options)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._actors.close()
