@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Literal, Mapping, Self
 
 from .build import program
+from .clock import clear_after
 from .process import spawn
 from .waiting import CEILING_S, wait_for
 
@@ -184,7 +185,8 @@ class Actor:
 
     def _await_end(self) -> None:
         assert select.select([self._handle], [], [], CEILING_S)[0], "the actor did not end"
-        if self._process:
+        if self._process and self._process.returncode is None:
+            clear_after(self.pid)
             self._process.wait()
 
 

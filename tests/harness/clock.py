@@ -1,10 +1,18 @@
 """A wall clock that tests can step under a running process, by way of libfaketime."""
 
+import contextlib
 import sysconfig
 import time
 from pathlib import Path
 
 _LIBRARY = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH"), "faketime/libfaketimeMT.so.1")
+
+
+def clear_after(pid: int) -> None:
+    """Removes the two files that libfaketime leaves behind in a process that is killed."""
+    for name in f"faketime_shm_{pid}", f"sem.faketime_sem_{pid}":
+        with contextlib.suppress(FileNotFoundError, PermissionError):
+            Path("/dev/shm", name).unlink()
 
 
 class Clock:

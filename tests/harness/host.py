@@ -38,7 +38,8 @@ class Host:
 
     def env(self, changes: Variables | None = None, clock: Clock | None = None) -> dict[str, str]:
         """The clean environment with `changes`, in which None unsets a variable."""
-        merged = {**clean_env(self.home), **(clock.env if clock else {}), **(changes or {})}
+        merged: dict[str, str | None] = {**clean_env(self.home), **(clock.env if clock else {})}
+        merged.update(changes or {})
         return {name: value for name, value in merged.items() if value is not None}
 
     def clock(self, offset_s: float = 0) -> Clock:

@@ -111,7 +111,7 @@ class Postgres(_Endpoint):
 
     def catch_up(self, primary: "Postgres") -> None:
         position = primary.sql("SELECT pg_current_wal_flush_lsn()")[0]
-        wait_for(lambda: self.sql("SELECT pg_last_wal_replay_lsn() >= %s", position)[0][0],
+        wait_for(lambda: self.sql("SELECT 1 WHERE pg_last_wal_replay_lsn() >= %s", position),
                  "the standby to catch up")
 
     def promote(self) -> None:

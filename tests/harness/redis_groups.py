@@ -57,7 +57,7 @@ class Sentinels(_Group):
     def failover(self) -> Redis:
         """Has a replica promoted, and returns it. The old primary is demoted seconds later."""
         old = self.primary()
-        wait_for(lambda: self.sentinels[0].call("SENTINEL", "FAILOVER", self.name),
+        wait_for(lambda: bool(self.sentinels[0].call("SENTINEL", "FAILOVER", self.name)),
                  "a replica fit for promotion", ignore=Exception)
         wait_for(lambda: self.primary() is not old, "the failover")
         return self.primary()
