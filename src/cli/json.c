@@ -1,0 +1,49 @@
+#include "json.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "sleet.h"
+
+void json_text(const char *before, const char *text)
+{
+    printf("%s%s", before, text ? "\"" : "null");
+    if (!text)
+        return;
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ')
+            printf("\\u%04x", (unsigned)*text);
+        else
+            printf("%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
+    }
+    putchar('"');
+}
+
+void json_figure(const char *before, int64_t value)
+{
+    if (value < 0)
+        printf("%snull", before);
+    else
+        printf("%s%" PRId64, before, value);
+}
+
+void json_time(const char *before, int64_t unix_ms)
+{
+    char time[SLEET_TIME_SIZE];
+    sleet_format_time(unix_ms, time);
+    json_text(before, time);
+}
+
+/* The library allows no character in a field's name that needs escaping. */
+void json_fields(const char *before, const char *list)
+{
+    printf("%s{", before);
+    while (*list) {
+        int name = (int)strcspn(list, ":="), whole = (int)strcspn(list, ",");
+        printf("\"%.*s\":%.*s%s", name, list, whole - name - 1, list + name + 1,
+               list[whole] ? "," : "");
+        list += whole + (list[whole] != '\0');
+    }
+    putchar('}');
+}

@@ -1,0 +1,154 @@
+/* sleet next: takes IDs a batch at a time, and writes each batch before it takes another. */
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "format.h"
+#include "progress.h"
+#include "stop.h"
+
+#define BATCH 4096 /* one tick of the default layout */
+
+struct job {
+    sleet *generator;
+    const sleet_info *info;
+    sleet_format format;
+    uint64_t count;
+};
+
+struct batch {
+    size_t count;
+    bool as_text;
+    union {
+        uint64_t numbers[BATCH];
+        char texts[BATCH][SLEET_TEXT_SIZE];
+    };
+};
+
+static int take(const struct job *job, struct batch *batch, size_t count, unsigned flags,
+                sleet_error *err)
+{
+    if (batch->as_text)
+        return sleet_take_text(job->generator, (char *)batch->texts, SLEET_TEXT_SIZE, count,
+                               &batch->count, flags, err);
+    return sleet_take(job->generator, batch->numbers, count, &batch->count, flags, err);
+}
+
+/*
+ * Takes what is ready, so that it is printed before any wait. Failing that it waits, for no more
+ * than a tick or a period holds: `timeout` then bounds a stall, however long the whole run is.
+ */
+static int fill(const struct job *job, struct batch *batch, uint64_t wanted, sleet_error *err)
+{
+    size_t count = wanted < BATCH ? (size_t)wanted : BATCH;
+    if (job->info->per_tick && job->info->per_tick < count)
+        count = (size_t)job->info->per_tick;
+    int code = take(job, batch, count, SLEET_NO_WAIT, err);
+    if (code == SLEET_E_AGAIN && !batch->count)
+        code = take(job, batch, count, 0, err);
+    return batch->count && (code == SLEET_E_AGAIN || code == SLEET_E_TIMEOUT) ? 0 : code;
+}
+
+/* Returns 0 or an errno. */
+static int write_all(const char *bytes, size_t size)
+{
+    while (size) {
+        ssize_t written = write(STDOUT_FILENO, bytes, size);
+        if (written >= 0) {
+            bytes += written;
+            size -= (size_t)written;
+        } else if ((errno != EINTR && errno != EAGAIN) || stop_requested()) {
+            return errno;
+        } else {
+            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
+        }
+    }
+    return 0;
+}
+
+/*
+ * A pipe takes up to PIPE_BUF bytes whole or not at all. So no ID is cut in two, by a signal or
+ * by another process that writes to the same pipe.
+ */
+static int print_batch(const struct batch *batch, sleet_format format)
+{
+    char lines[PIPE_BUF];
+    int failure = 0;
+    for (size_t i = 0; i < batch->count && !failure;) {
+        char *end = lines;
+        for (; i < batch->count && end + SLEET_TEXT_SIZE <= lines + PIPE_BUF; i++) {
+            end = batch->as_text ? stpcpy(end, batch->texts[i])
+                                 : end + sleet_format_id(batch->numbers[i], format, end);
+            *end++ = '\n';
+        }
+        failure = write_all(lines, (size_t)(end - lines));
+    }
+    return failure;
+}
+
+static int stream(const struct job *job)
+{
+    static struct batch batch;
+    batch.as_text = job->info->kind == SLEET_STAMP && job->format == SLEET_DEC;
+    struct progress progress = progress_start(job->count);
+    sleet_error err;
+    int code = 0, failure = 0;
+    for (uint64_t done = 0; done < job->count && !code && !failure && !stop_requested();) {
+        code = fill(job, &batch, job->count - done, &err);
+        progress_make_room(&progress);
+        failure = print_batch(&batch, job->format);
+        done += batch.count;
+        progress_update(&progress, done);
+    }
+    progress_erase(&progress);
+    if (stop_requested())
+        return EXIT_FAILURE;
+    return failure || !code ? output_status(failure) : complain_of(&err);
+}
+
+static void pass_on_notices(sleet *generator)
+{
+    for (const char *notice; (notice = sleet_notice(generator));)
+        complain("note: %s", notice);
+}
+
+static bool read_count(const struct arguments *arguments, uint64_t *count)
+{
+    const char *text = flag_value(arguments, "count");
+    *count = 1;
+    if (!text || (!sleet_parse_id(text, SLEET_DEC, count, NULL) && *count <= INT64_MAX))
+        return true;
+    complain("count '%.40s' is not a whole number from 0 to %" PRId64, text, INT64_MAX);
+    return false;
+}
+
+static int open_and_stream(struct job *job, const char *const *options)
+{
+    sleet_error err;
+    job->generator = sleet_open(options, &err);
+    if (!job->generator)
+        return stop_requested() ? EXIT_FAILURE : complain_of(&err);
+    job->info = sleet_scheme_info(sleet_get_scheme(job->generator));
+    pass_on_notices(job->generator);
+    int status = format_suits(job->format, job->info) ? stream(job) : EXIT_USAGE;
+    pass_on_notices(job->generator);
+    stop_allow_waits();
+    sleet_close(job->generator);
+    return status;
+}
+
+int run_next(const struct arguments *arguments)
+{
+    struct job job;
+    if (!read_count(arguments, &job.count) || !format_read(arguments, &job.format))
+        return EXIT_USAGE;
+    stop_catch();
+    int status = open_and_stream(&job, arguments->options);
+    stop_deliver();
+    return status;
+}

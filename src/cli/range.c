@@ -1,0 +1,74 @@
+/* sleet range: the IDs that bound a window of time. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "format.h"
+
+struct window {
+    size_t count;
+    int64_t unix_ms[2];
+};
+
+static bool read_window(const struct arguments *arguments, struct window *window)
+{
+    sleet_error err;
+    *window = (struct window){.count = arguments->operand_count};
+    for (size_t i = 0; i < window->count; i++) {
+        if (sleet_parse_time(arguments->operands[i], &window->unix_ms[i], &err)) {
+            complain_of(&err);
+            return false;
+        }
+    }
+    if (window->count == 2 && window->unix_ms[1] < window->unix_ms[0]) {
+        complain("TO (%s) is before FROM (%s)", arguments->operands[1], arguments->operands[0]);
+        return false;
+    }
+    return true;
+}
+
+static int find_bound(const sleet_scheme *scheme, int64_t unix_ms, sleet_format format,
+                      char text[SLEET_TEXT_SIZE], sleet_error *err)
+{
+    if (format == SLEET_DEC)
+        return sleet_min_text(scheme, unix_ms, text, err);
+    uint64_t id;
+    int code = sleet_min_id(scheme, unix_ms, &id, err);
+    if (!code)
+        sleet_format_id(id, format, text);
+    return code;
+}
+
+/* Both bounds or neither: half a range in a script's query would select too much. */
+static int print_bounds(const sleet_scheme *scheme, const struct window *window,
+                        sleet_format format)
+{
+    if (!format_suits(format, sleet_scheme_info(scheme)))
+        return EXIT_USAGE;
+    char bounds[2][SLEET_TEXT_SIZE];
+    sleet_error err;
+    for (size_t i = 0; i < window->count; i++) {
+        if (find_bound(scheme, window->unix_ms[i], format, bounds[i], &err)) {
+            complain_of(&err);
+            return err.code == SLEET_E_UNSUPPORTED ? EXIT_FAILURE : EXIT_USAGE;
+        }
+    }
+    for (size_t i = 0; i < window->count; i++)
+        puts(bounds[i]);
+    return EXIT_SUCCESS;
+}
+
+int run_range(const struct arguments *arguments)
+{
+    struct window window;
+    sleet_format format;
+    if (!read_window(arguments, &window) || !format_read(arguments, &format))
+        return EXIT_USAGE;
+    sleet_error err;
+    sleet_scheme *scheme = sleet_scheme_open(arguments->options, &err);
+    if (!scheme)
+        return complain_of(&err);
+    int status = print_bounds(scheme, &window, format);
+    sleet_scheme_close(scheme);
+    return status;
+}

@@ -1,0 +1,114 @@
+/* sleet status: a store's generators and nodes, for people. */
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "status_json.h"
+#include "table.h"
+
+#define DAY_MS INT64_C(86400000)
+#define YEAR_MS (365 * DAY_MS)
+
+struct span {
+    char text[32];
+};
+
+/* In the largest unit that it holds twice. */
+static struct span span_of(int64_t ms)
+{
+    static const struct {
+        double ms;
+        const char *name;
+    } units[] = {
+        {365.25 * DAY_MS, "years"}, {DAY_MS, "days"}, {3600e3, "h"}, {60e3, "min"}, {1e3, "s"}};
+    struct span span;
+    snprintf(span.text, sizeof span.text, "%" PRId64 " ms", ms);
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        if ((double)ms >= 2 * units[i].ms) {
+            snprintf(span.text, sizeof span.text, "%.1f %s", (double)ms / units[i].ms,
+                     units[i].name);
+            break;
+        }
+    }
+    return span;
+}
+
+/* Only a shared store has holders and leases. */
+static void add_nodes(struct table *table, const void *nodes)
+{
+    const sleet_node_report *node = nodes;
+    bool leased = node->holder;
+    table_cell(table, "NODE");
+    table_cell(table, "LEAD");
+    if (leased) {
+        table_cell(table, "LEASE LEFT");
+        table_cell(table, "HOLDER");
+    }
+    for (; node; node = node->next) {
+        table_cell(table, "%s", *node->fields ? node->fields : "(the only one)");
+        table_cell(table, "%s", span_of(node->lead_ms).text);
+        if (leased) {
+            table_cell(table, "%s", span_of(node->lease_left_ms).text);
+            table_cell(table, "%s", node->holder);
+        }
+    }
+}
+
+static void print_generator(const sleet_generator_report *generator)
+{
+    const sleet_info *info = generator->info;
+    printf("\n%s (%s)\n", info->name ? info->name : "unnamed", sleet_kind_name(info->kind));
+    printf("  definition  %s\n", info->definition);
+    if (info->kind != SLEET_SNOWFLAKE)
+        printf("  last        %s\n", generator->last ? generator->last : "none yet");
+    if (info->kind != SLEET_SEQUENCE) {
+        char end[SLEET_TIME_SIZE];
+        sleet_format_time(info->end_unix_ms, end);
+        printf("  lead        %s\n", span_of(generator->lead_ms).text);
+        printf("  time left   %s, until %s\n", span_of(generator->time_left_ms).text, end);
+    }
+    if (generator->nodes)
+        table_print("  ", generator->nodes->holder ? "lrrl" : "lr", add_nodes, generator->nodes);
+}
+
+static void print_report(const sleet_report *report, const sleet_generator_report *end)
+{
+    printf("%s store %s\n", report->shared ? "shared" : "local", report->store);
+    for (const sleet_generator_report *each = report->generators; each != end; each = each->next)
+        print_generator(each);
+}
+
+static void warn_of_end(const sleet_generator_report *generator)
+{
+    const sleet_info *info = generator->info;
+    if (info->kind == SLEET_SEQUENCE || generator->time_left_ms >= YEAR_MS)
+        return;
+    char end[SLEET_TIME_SIZE];
+    sleet_format_time(info->end_unix_ms, end);
+    const char *name = info->name ? info->name : info->definition;
+    if (generator->time_left_ms > 0)
+        complain("warning: less than a year is left in the epoch of '%s': it makes no IDs after %s",
+                 name, end);
+    else
+        complain("warning: the epoch of '%s' ran out at %s: it makes no more IDs", name, end);
+}
+
+int run_status(const struct arguments *arguments)
+{
+    sleet_error err;
+    sleet_report *report = sleet_status(arguments->options, &err);
+    if (!report)
+        return complain_of(&err);
+    const sleet_generator_report *end = arguments->operand_count ? report->generators->next : NULL;
+    if (flag_value(arguments, "json"))
+        status_print_json(report, end);
+    else
+        print_report(report, end);
+    flush_output();
+    for (const sleet_generator_report *each = report->generators; each != end; each = each->next)
+        warn_of_end(each);
+    sleet_report_free(report);
+    return EXIT_SUCCESS;
+}

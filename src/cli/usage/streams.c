@@ -1,0 +1,66 @@
+#include "usage/streams.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "usage/program.h"
+
+static const char *program_name;
+
+void streams_prepare(const char *name)
+{
+    program_name = name;
+    /*
+     * Were a standard descriptor left closed, a state file could get its number, and be
+     * overwritten with output. Each stand-in is open the wrong way, so using it still fails.
+     */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", fd ? O_RDONLY : O_WRONLY) != fd)
+            exit(EXIT_FAILURE);
+    }
+    /* As errors from write, these leave time to give a lease back. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void complain(const char *format, ...)
+{
+    char message[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    for (unsigned char *byte = (unsigned char *)message; *byte; byte++) {
+        if (*byte < ' ' || *byte > '~')
+            *byte = '?';
+    }
+    fprintf(stderr, "%s: %s\n", program_name, message);
+}
+
+int complain_of(const sleet_error *err)
+{
+    complain("%s", err->message);
+    return err->code == SLEET_E_OPTION ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+int flush_output(void)
+{
+    static int failure;
+    if (!failure && (fflush(stdout) || ferror(stdout)))
+        failure = errno ? errno : EIO;
+    return failure;
+}
+
+int output_status(int failure)
+{
+    if (!failure || failure == EPIPE)
+        return EXIT_SUCCESS;
+    complain("cannot write to standard output: %s", strerror(failure));
+    return EXIT_FAILURE;
+}
