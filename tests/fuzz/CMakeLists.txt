@@ -1,0 +1,20 @@
+# libFuzzer targets. They link only with clang, so they are left out of `all`: scripts/fuzz builds
+# and runs them.
+
+# sleet_fuzz_target(NAME [SOURCES FILE...] [LIBRARIES TARGET...]) builds NAME.c as fuzz-NAME. It
+# may use the library's internal headers. Its seeds and regression inputs are in inputs/NAME.
+function(sleet_fuzz_target name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(fuzz-${name} EXCLUDE_FROM_ALL ${name}.c ${arg_SOURCES})
+  target_link_libraries(fuzz-${name} PRIVATE fuzz_support sleet_objects ${arg_LIBRARIES})
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+add_library(fuzz_support STATIC EXCLUDE_FROM_ALL fuzz.c)
+target_include_directories(fuzz_support PRIVATE ${PROJECT_SOURCE_DIR}/include)
+
+sleet_fuzz_target(id_text)
+sleet_fuzz_target(layout)
+sleet_fuzz_target(options)
+sleet_fuzz_target(stamp)
+sleet_fuzz_target(time)
