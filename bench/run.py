@@ -8,10 +8,12 @@ import sys
 import traceback
 from pathlib import Path
 
+import chart
 import tables
 from report import CORES
 
 HERE = Path(__file__).resolve().parent
+CHARTED = "peers_compare"
 
 
 def hardware() -> str:
@@ -67,8 +69,11 @@ def main() -> int:
     parser.add_argument("--build", type=Path, required=True, help="a build with SLEET_BENCH=ON")
     parser.add_argument("--markdown", type=Path, metavar="FILE", help="also write Markdown")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write JSON")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the peers as an SVG")
     arguments = parser.parse_args()
     names = selected(parser, arguments.areas)
+    if arguments.chart and (CHARTED not in names or not os.environ.get("SLEET_BENCH_PEERS")):
+        parser.error("--chart needs the area `peers`, and SLEET_BENCH_PEERS")
     build = arguments.build.resolve()
     prepare(build)
 
@@ -79,6 +84,8 @@ def main() -> int:
         arguments.markdown.write_text(tables.as_markdown(machine, results))
     if arguments.json:
         arguments.json.write_text(tables.as_json(machine, results))
+    if arguments.chart and CHARTED in results:
+        arguments.chart.write_text(chart.as_svg(machine, results[CHARTED]))
 
     verdicts = [row.met for rows in results.values() for row in rows]
     print(f"\n{verdicts.count(True)} targets met, {verdicts.count(False)} missed")
