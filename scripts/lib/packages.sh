@@ -9,7 +9,7 @@ part_packages=(
     "${build_packages[@]}" "${store_packages[@]}"
     libmicrohttpd-dev libevent-dev postgresql-server-dev-15 libsqlite3-dev
 )
-deb_packages=("${part_packages[@]}" dpkg-dev file)
+deb_packages=("${part_packages[@]}" debhelper)
 service_packages=(redis-server redis-tools postgresql-15 pgbouncer nginx)
 python_packages=(python3 python3-dev python3-venv python3-pip python3-setuptools python3-wheel)
 harness_packages=(

@@ -1,0 +1,105 @@
+"""Builds, lints and tests Sleet. With no stage named it runs all but `docs`."""
+import argparse
+import os
+import subprocess
+import sys
+import time
+
+import steps
+from steps import Step
+
+CORES = len(os.sched_getaffinity(0))
+
+
+def build(preset: str, *needs: Step) -> Step:
+    command = f"cmake --fresh --preset {preset} && cmake --build build/{preset} -j {CORES}"
+    return Step(f"{preset}-build", command, needs)
+
+
+def ctest(preset: str, *needs: Step, options: str = "", kind: str = "waits") -> Step:
+    jobs = min(3 * CORES, 16) if kind == "waits" else CORES
+    command = (f"ctest --test-dir build/{preset} -j {jobs} --output-on-failure --no-tests=error "
+               f"{options}")
+    return Step(preset, command, needs, kind, f"build/{preset}/Testing/Temporary/LastTest.log")
+
+
+def pytest(name: str, selection: str) -> Step:
+    command = (f"SLEET_BUILD_DIR=build/release {sys.executable} -m pytest -q -p no:cacheprovider "
+               f"tests/project/{selection}")
+    return Step(name, command, (RELEASE,))
+
+
+NPM = Step("npm", "test tests/server/node_modules -nt tests/server/package-lock.json || "
+           "npm ci --prefix tests/server --no-audit --no-fund --ignore-scripts", kind="waits")
+RELEASE = build("release")
+CLANG = build("clang")
+ARM64 = build("arm64", Step("arm64-cmocka", "scripts/lib/fetch-arm64"))
+
+# The steps that waiting tests depend on come first.
+STAGES = {
+    "release": [ctest("release", RELEASE, NPM)],
+    "asan": [ctest("asan", build("asan"), NPM)],
+    "tsan": [ctest("tsan", build("tsan"), NPM)],
+    "clang": [CLANG],
+    "lint": [Step("lint", "scripts/lint format flake8 shellcheck mypy"),
+             Step("clang-tidy", "scripts/lint tidy", (CLANG,))],
+    "readme": [pytest("readme", "test_pages.py -k README")],
+    "arm64": [ctest("arm64", ARM64, options="-L '^c$'", kind="computes")],
+    "packages": [pytest("packages", "test_packages.py")],
+    "fuzz": [Step("fuzz", "scripts/fuzz 1")],
+    "docs": [pytest("docs", "test_pages.py -k 'not README'")],
+}
+SANDBOXED = ("readme", "packages", "docs")
+
+
+def with_needs(step: Step) -> list[Step]:
+    return [*(earlier for need in step.needs for earlier in with_needs(need)), step]
+
+
+def can_sandbox() -> bool:
+    probe = subprocess.run(["unshare", "--mount", "--net", "true"], stderr=subprocess.DEVNULL)
+    return probe.returncode == 0
+
+
+def chosen_stages() -> list[str]:
+    parser = argparse.ArgumentParser(prog="scripts/test", description=__doc__)
+    parser.add_argument("stages", nargs="*", metavar="STAGE", help=", ".join(STAGES))
+    parser.add_argument("--strict", action="store_true",
+                        help="fail, and do not leave out, the stages that need root")
+    arguments = parser.parse_args()
+    for name in arguments.stages:
+        if name not in STAGES:
+            parser.error(f"no stage is called {name}; there are: {', '.join(STAGES)}")
+    if arguments.stages:
+        return list(arguments.stages)
+    names = [name for name in STAGES if name != "docs"]
+    if arguments.strict or can_sandbox():
+        return names
+    print("left out: readme and packages, which need root with the right to mount", flush=True)
+    return [name for name in names if name not in SANDBOXED]
+
+
+def main() -> int:
+    names = chosen_stages()
+    for variable in [variable for variable in os.environ if variable.startswith("SLEET_")]:
+        del os.environ[variable]
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    wanted = [step for name in names for last in STAGES[name] for step in with_needs(last)]
+    print(f"running {', '.join(names)}; the logs are in {steps.LOGS}", flush=True)
+
+    started = time.monotonic()
+    outcomes = steps.run(list(dict.fromkeys(wanted)))
+    cpu_s = sum(outcome.cpu_s for outcome in outcomes.values())
+    print(f"took {time.monotonic() - started:.0f} s, and {cpu_s:.0f} s of CPU")
+    failed = sum(outcome.failed for outcome in outcomes.values())
+    if failed:
+        print("failed:", *(step.name for step, outcome in outcomes.items() if outcome.failed))
+    print(f"{sum(outcome.passed for outcome in outcomes.values())} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,89 @@
+"""Runs steps side by side, each as soon as those that it needs have passed."""
+import os
+import re
+import subprocess
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LOGS = ROOT / "build" / "logs"
+
+# How many steps of a kind run at once. Tests mostly wait for leases and servers, so the steps
+# that only compute fill the gaps, at a low priority that keeps them from upsetting the tests.
+SLOTS = {"waits": 1, "computes": 2}
+
+# The totals that pytest and cmocka print.
+PASSED = re.compile(r"^(?:\d+ \w+, )*(\d+) passed\b.* in \d|^\[  PASSED  \] (\d+) test", re.M)
+FAILED = re.compile(r"^(\d+) failed\b.* in \d|^ (\d+) FAILED TEST", re.M)
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    command: str
+    needs: tuple["Step", ...] = ()
+    kind: str = "computes"
+    transcript: str | None = None  # a file with the tests' own output, where the log lacks it
+
+
+@dataclass(frozen=True)
+class Outcome:
+    passed: int
+    failed: int
+    wall_s: float = 0
+    cpu_s: float = 0
+    log: str = ""
+
+
+def total(pattern: re.Pattern[str], text: str) -> int:
+    return sum(int("".join(groups)) for groups in pattern.findall(text))
+
+
+def execute(step: Step) -> Outcome:
+    """A step that prints no totals counts as one test."""
+    path = LOGS / f"{step.name}.log"
+    priority = ["nice", "-n", "19"] if step.kind == "computes" else []
+    started = time.monotonic()
+    with path.open("w") as output:
+        process = subprocess.Popen([*priority, "sh", "-c", step.command], cwd=ROOT,
+                                   stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    transcript = ROOT / (step.transcript or path)
+    text = transcript.read_text(errors="replace") if transcript.exists() else ""
+    passed, failed = total(PASSED, text), total(FAILED, text)
+    passed, failed = (passed, max(failed, 1)) if process.returncode else (max(passed, 1), 0)
+    return Outcome(passed, failed, time.monotonic() - started, usage.ru_utime + usage.ru_stime,
+                   path.read_text(errors="replace"))
+
+
+def announce(step: Step, outcome: Outcome) -> None:
+    if outcome.failed:
+        print(f"---- {step.name}: {step.command}\n{outcome.log.rstrip()}\n----")
+    print(f"{'FAILED' if outcome.failed else 'ok':<7}{step.name:<16}{outcome.passed:>5} passed"
+          f"{outcome.wall_s:>6.0f} s{outcome.cpu_s:>6.0f} s of CPU", flush=True)
+
+
+def run(steps: list[Step]) -> dict[Step, Outcome]:
+    """Earlier steps start first. One whose needs have failed fails without running."""
+    LOGS.mkdir(parents=True, exist_ok=True)
+    pending = list(steps)
+    running: dict[Future[Outcome], Step] = {}
+    done: dict[Step, Outcome] = {}
+    with ThreadPoolExecutor(sum(SLOTS.values())) as pool:
+        while pending or running:
+            for step in [step for step in pending if all(need in done for need in step.needs)]:
+                if any(done[need].failed for need in step.needs):
+                    done[step] = Outcome(0, 1, log="a step that it needs has failed")
+                    announce(step, done[step])
+                elif sum(other.kind == step.kind for other in running.values()) < SLOTS[step.kind]:
+                    running[pool.submit(execute, step)] = step
+                else:
+                    continue
+                pending.remove(step)
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                step = running.pop(future)
+                done[step] = future.result()
+                announce(step, done[step])
+    return done

@@ -1,0 +1,14 @@
+# test_packages.py and test_pages.py need root, so they are stages of scripts/test instead.
+sleet_pytest(test_exports.py test_installed_library.py test_scripts.py test_bench_frame.py
+             RELEASE_ONLY)
+
+# A build without a store says so. These are labelled `c` so that the arm64 stage runs them.
+function(expect_missing_store name url pattern)
+  if(NOT SLEET_HAVE_${name})
+    add_test(NAME project/without_${name} COMMAND sleet_cli next --store ${url})
+    set_tests_properties(project/without_${name} PROPERTIES LABELS c
+                         PASS_REGULAR_EXPRESSION ${pattern})
+  endif()
+endfunction()
+expect_missing_store(REDIS redis://127.0.0.1:1 "built without Redis")
+expect_missing_store(POSTGRES postgresql://127.0.0.1:1 "built without PostgreSQL")
