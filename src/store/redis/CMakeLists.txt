@@ -1,0 +1,32 @@
+sleet_feature(REDIS "the Redis store" hiredis)
+if(NOT SLEET_HAVE_REDIS)
+  return()
+endif()
+
+target_sources(sleet_objects PRIVATE client.c connection.c endpoint.c records.c refusal.c route.c
+                                     sentinel.c socket.c store.c url.c)
+target_link_libraries(sleet_objects PUBLIC PkgConfig::REDIS)
+target_compile_definitions(sleet_objects PUBLIC SLEET_HAVE_REDIS)
+
+sleet_feature(REDIS_TLS "TLS for the Redis store" libssl>=3 libcrypto>=3)
+if(SLEET_HAVE_REDIS_TLS)
+  target_sources(sleet_objects PRIVATE tls.c)
+  target_link_libraries(sleet_objects PUBLIC PkgConfig::REDIS_TLS)
+else()
+  target_sources(sleet_objects PRIVATE tls_absent.c)
+endif()
+
+# A script cannot include another, so record.lua goes before each. EVALSHA names one by its SHA-1.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS record.lua)
+file(READ record.lua prelude)
+foreach(script define lease stamp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script}.lua)
+  file(READ ${script}.lua body)
+  set(whole ${CMAKE_CURRENT_BINARY_DIR}/${script}.lua)
+  file(CONFIGURE OUTPUT ${whole} CONTENT "@prelude@@body@" @ONLY)
+  sleet_embed(sleet_objects redis_${script}_text ${whole})
+  file(SHA1 ${whole} sha1)
+  string(TOUPPER ${script} name)
+  set_property(SOURCE store.c TARGET_DIRECTORY sleet_objects APPEND
+               PROPERTY COMPILE_DEFINITIONS ${name}_SHA1="${sha1}")
+endforeach()

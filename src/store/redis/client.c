@@ -1,0 +1,288 @@
+#include "store/redis/client.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "store/redis/refusal.h"
+
+/* Pauses between attempts double from the first to the last. */
+#define FIRST_PAUSE_NS (2 * NS_PER_MS)
+#define LAST_PAUSE_NS (128 * NS_PER_MS)
+
+/* Attempts that follow at once: enough for a stale connection and then a redirection. */
+#define PROMPT_RETRIES 2
+
+/* One try at a call. */
+struct attempt {
+    struct client *client;
+    const struct call *call;
+    const struct deadline *deadline;
+    redisReply *reply;
+    enum remedy remedy; /* after a failure */
+    bool stale;         /* it failed in a way that a new connection may mend at once */
+    sleet_error error;
+};
+
+static void close_pooled(void *connection)
+{
+    connection_close(connection);
+}
+
+static void abandon_pooled(void *connection)
+{
+    connection_abandon(connection);
+}
+
+int client_init(struct client *client, const char *url, unsigned replicas, sleet_error *err)
+{
+    static const struct pool_ops ops = {close_pooled, abandon_pooled};
+    int code = route_init(&client->route, url, err);
+    if (code)
+        return code;
+    pool_init(&client->pool, &ops);
+    client->replicas = replicas;
+    return 0;
+}
+
+void client_destroy(struct client *client)
+{
+    pool_destroy(&client->pool);
+    route_destroy(&client->route);
+}
+
+static bool refused_with(const redisReply *reply, const char *start)
+{
+    return reply->type == REDIS_REPLY_ERROR && strncmp(reply->str, start, strlen(start)) == 0;
+}
+
+static void drop_reply(struct attempt *attempt)
+{
+    freeReplyObject(attempt->reply);
+    attempt->reply = NULL;
+}
+
+/* `words` has room for the call. EVAL also loads the script, for the next EVALSHA. */
+static void spell(const struct call *call, const char *run_id, bool load, const char **words)
+{
+    if (call->script) {
+        *words++ = load ? "EVAL" : "EVALSHA";
+        *words++ = load ? call->script->text : call->script->sha1;
+        *words++ = "1";
+        *words++ = call->key;
+        *words++ = run_id;
+    } else {
+        *words++ = call->command;
+        *words++ = call->key;
+    }
+    memcpy(words, call->arguments, sizeof call->arguments);
+}
+
+static int send_call(struct attempt *attempt, struct connection *connection, bool asking, bool load)
+{
+    const char *words[5 + MAX_ARGUMENTS + 1];
+    spell(attempt->call, connection->run_id, load, words);
+    drop_reply(attempt);
+    int code = asking ? connection_command(connection, (const char *[]){"ASKING", NULL}, NULL,
+                                           attempt->deadline, &attempt->error)
+                      : 0;
+    return code ? code
+                : connection_exchange(connection, words, &attempt->reply, attempt->deadline,
+                                      &attempt->error);
+}
+
+/*
+ * WAIT speaks for the writes of its own connection. It ends before the deadline, so that the
+ * message can give the count; and early enough to try again if this may be a deposed primary.
+ */
+static int await_replicas(struct attempt *attempt, struct connection *connection)
+{
+    unsigned wanted = attempt->client->replicas;
+    int64_t left_ms = deadline_left_ns(attempt->deadline) / NS_PER_MS;
+    bool can_move = atomic_load(&attempt->client->route.can_move);
+    long long wait_ms = max_i64(can_move ? left_ms / 2 : left_ms * 3 / 4, 1); /* 0 is for ever */
+    char count[SLEET_NUMBER_SIZE], limit[SLEET_NUMBER_SIZE];
+    snprintf(count, sizeof count, "%u", wanted);
+    snprintf(limit, sizeof limit, "%lld", wait_ms);
+
+    redisReply *reply;
+    int code = connection_command(connection, (const char *[]){"WAIT", count, limit, NULL}, &reply,
+                                  attempt->deadline, &attempt->error);
+    if (code == SLEET_E_TIMEOUT)
+        error_prefix(&attempt->error, "waiting for replicas");
+    if (code)
+        return code;
+    long long confirmed = reply->integer;
+    freeReplyObject(reply);
+    if (confirmed < wanted)
+        return error_set(&attempt->error, SLEET_E_STORE,
+                         "only %lld of %u replicas confirmed the write in time", confirmed, wanted);
+    return 0;
+}
+
+/* Leaves a reply, perhaps an error reply, unless the connection has become useless. */
+static int converse(struct attempt *attempt, struct connection *connection, bool asking)
+{
+    const struct call *call = attempt->call;
+    int code = send_call(attempt, connection, asking, false);
+    if (!code && refused_with(attempt->reply, "NOSCRIPT"))
+        code = send_call(attempt, connection, asking, true);
+    if (code || attempt->reply->type == REDIS_REPLY_ERROR)
+        return code;
+    if (call->shape && !reply_has_shape(attempt->reply, call->shape))
+        return refuse_reply(call->key ? call->key : call->command, &attempt->error);
+    if (call->script && attempt->client->replicas && attempt->reply->element[0]->integer) {
+        attempt->stale = false;
+        return await_replicas(attempt, connection);
+    }
+    return 0;
+}
+
+/* Reads "MOVED 3999 HOST:PORT". An IPv6 host has no brackets; an empty one means the sender's. */
+static bool redirected(const redisReply *reply, const char *kind, const struct endpoint *sender,
+                       struct endpoint *node)
+{
+    if (!refused_with(reply, kind))
+        return false;
+    const char *host = strrchr(reply->str, ' ') + 1;
+    const char *colon = strrchr(host, ':');
+    if (!colon)
+        return false;
+    long long port = strtoll(colon + 1, NULL, 10);
+    return colon == host ? endpoint_set(node, sender->host, strlen(sender->host), port)
+                         : endpoint_set(node, host, (size_t)(colon - host), port);
+}
+
+/* The detour is kept, because every call takes it until the whole slot has moved. */
+static int open_detour(struct attempt *attempt, struct connection *connection,
+                       const struct endpoint *node)
+{
+    if (connection->detour && endpoint_equal(&connection->detour->endpoint, node))
+        return 0;
+    connection_close(connection->detour);
+    connection->detour = NULL;
+    return route_connect_to(&attempt->client->route, node, &connection->detour, attempt->deadline,
+                            &attempt->error);
+}
+
+static int heed_refusal(struct attempt *attempt, const struct endpoint *sender)
+{
+    const struct call *call = attempt->call;
+    struct endpoint owner;
+    if (redirected(attempt->reply, "MOVED ", sender, &owner)) {
+        route_moved(&attempt->client->route, &owner);
+        attempt->remedy = REMEDY_WAIT;
+        attempt->stale = true;
+        return error_set(&attempt->error, SLEET_E_STORE,
+                         "the Cluster's nodes do not agree on which has Sleet's keys");
+    }
+    attempt->remedy = refusal_remedy(attempt->reply->str);
+    /* Behind one name or load balancer, a new connection may reach the new primary. */
+    attempt->stale &= attempt->remedy == REMEDY_ELSEWHERE;
+    return refusal_explain(attempt->reply->str, call->key ? call->key : call->command,
+                           &attempt->error);
+}
+
+static int call_on(struct attempt *attempt, struct connection *connection)
+{
+    struct endpoint node;
+    int code = converse(attempt, connection, false);
+    if (!code && redirected(attempt->reply, "ASK ", &connection->endpoint, &node)) {
+        code = open_detour(attempt, connection, &node);
+        if (code)
+            return code;
+        connection = connection->detour;
+        code = converse(attempt, connection, true);
+    }
+    if (!code && attempt->reply->type == REDIS_REPLY_ERROR)
+        code = heed_refusal(attempt, &connection->endpoint);
+    if (code)
+        blame("Redis", &connection->endpoint, &attempt->error);
+    return code;
+}
+
+static void drop_connection(struct pool_slot *slot)
+{
+    connection_close(slot->connection);
+    slot->connection = NULL;
+}
+
+static int call_from(struct attempt *attempt, struct pool_slot *slot)
+{
+    struct route *route = &attempt->client->route;
+    struct connection *connection = slot->connection;
+    attempt->remedy = REMEDY_ELSEWHERE;
+    attempt->stale = connection && connection->era == atomic_load(&route->era);
+    if (!attempt->stale) {
+        drop_connection(slot);
+        int code = route_connect(route, &connection, attempt->deadline, &attempt->error);
+        if (code)
+            return code;
+        slot->connection = connection;
+    }
+    int code = call_on(attempt, connection);
+    if (code && attempt->remedy == REMEDY_ELSEWHERE) {
+        if (code != SLEET_E_INTERRUPTED)
+            route_failed(route, connection->era);
+        drop_connection(slot);
+    }
+    return code;
+}
+
+static int try_call(struct attempt *attempt)
+{
+    struct pool *pool = &attempt->client->pool;
+    struct pool_slot *slot;
+    int code = pool_borrow(pool, attempt->deadline, &slot, &attempt->error);
+    if (code) {
+        attempt->remedy = REMEDY_NONE;
+        attempt->stale = false;
+        blame("Redis", attempt->client->route.url.hosts, &attempt->error);
+        return code;
+    }
+    code = call_from(attempt, slot);
+    pool_return(pool, slot);
+    if (code)
+        drop_reply(attempt);
+    return code;
+}
+
+static bool worth_retrying(const struct attempt *attempt, int code)
+{
+    if (code != SLEET_E_STORE && code != SLEET_E_TIMEOUT)
+        return false;
+    return attempt->stale || attempt->remedy == REMEDY_WAIT ||
+           (attempt->remedy == REMEDY_ELSEWHERE && atomic_load(&attempt->client->route.can_move));
+}
+
+int client_call(struct client *client, const struct call *call, redisReply **reply,
+                const struct deadline *deadline, sleet_error *err)
+{
+    struct attempt attempt = {.client = client, .call = call, .deadline = deadline};
+    sleet_error cause;
+    int64_t pause_ns = FIRST_PAUSE_NS;
+    for (unsigned tries = 0;; tries++) {
+        int code = try_call(&attempt);
+        if (!code) {
+            *reply = attempt.reply;
+            return 0;
+        }
+        /* An attempt that the deadline cut short tells less than the one before it. */
+        if (tries == 0 || code != SLEET_E_TIMEOUT || cause.code == 0)
+            cause = attempt.error;
+        if (!worth_retrying(&attempt, code) || deadline_left_ns(deadline) <= 0)
+            break;
+        if (attempt.stale && tries < PROMPT_RETRIES) {
+            cause.code = 0;
+            continue;
+        }
+        code = deadline_sleep(deadline, pause_ns, &attempt.error);
+        if (code == SLEET_E_INTERRUPTED)
+            cause = attempt.error;
+        if (code)
+            break;
+        pause_ns = min_i64(2 * pause_ns, LAST_PAUSE_NS);
+    }
+    return error_copy(err, &cause);
+}

@@ -1,0 +1,43 @@
+/*
+ * Gets one call to the primary and its reply back, within a deadline: through the pool, over
+ * reconnections, redirections and script reloads. A call may run more than once.
+ */
+#ifndef SLEET_STORE_REDIS_CLIENT_H
+#define SLEET_STORE_REDIS_CLIENT_H
+
+#include "store/pool.h"
+#include "store/redis/route.h"
+
+#define MAX_ARGUMENTS (12 + 3 * SLEET_MAX_FIELDS) /* a lease request has the most */
+
+/*
+ * A script gets one key, then the server's run_id and the call's arguments. It replies with an
+ * array that starts with 1 if it granted something, which replicas must then confirm; else 0.
+ */
+struct script {
+    const char *text, *sha1;
+};
+
+struct call {
+    const char *command;         /* a plain command, */
+    const struct script *script; /* or a script */
+    const char *key;             /* NULL for a command without one, which has no arguments */
+    const char *arguments[MAX_ARGUMENTS + 1];
+    const char *shape; /* the reply's, as for reply_has_shape; NULL if any will do */
+};
+
+struct client {
+    struct route route;
+    struct pool pool;
+    unsigned replicas;
+};
+
+/* `client` starts zeroed. */
+int client_init(struct client *client, const char *url, unsigned replicas, sleet_error *err);
+void client_destroy(struct client *client);
+
+/* The caller frees the reply. An error reply is a failure. */
+int client_call(struct client *client, const struct call *call, redisReply **reply,
+                const struct deadline *deadline, sleet_error *err);
+
+#endif

@@ -1,0 +1,49 @@
+/* One logged-in connection to one server. hiredis writes its requests and parses its replies. */
+#ifndef SLEET_STORE_REDIS_CONNECTION_H
+#define SLEET_STORE_REDIS_CONNECTION_H
+
+#include <hiredis.h>
+
+#include "store/redis/tls.h"
+
+#define RUN_ID_SIZE 41
+
+struct connection {
+    struct endpoint endpoint;
+    int fd;
+    struct tls_session *session; /* NULL without TLS */
+    redisReader *reader;
+
+    /* For those who route calls. */
+    char run_id[RUN_ID_SIZE];  /* the server's; it cannot change while the connection lasts */
+    unsigned era;              /* the route's, when this was opened */
+    struct connection *detour; /* to the node that a slot is moving to; closed with this one */
+};
+
+/* `tls` may be NULL. Like those of socket.h, the messages here do not name the server. */
+int connection_open(const struct endpoint *endpoint, struct tls *tls, const struct login *login,
+                    struct connection **connection, const struct deadline *deadline,
+                    sleet_error *err);
+
+/* Both take NULL. The second is for a child that has not yet returned from fork(). */
+void connection_close(struct connection *connection);
+void connection_abandon(struct connection *connection);
+
+/*
+ * Sends the NULL-terminated `words` and reads the reply, which may be an error reply. The caller
+ * frees it. After a failure a reply may still be on its way, so the connection must be closed.
+ */
+int connection_exchange(struct connection *connection, const char *const *words, redisReply **reply,
+                        const struct deadline *deadline, sleet_error *err);
+
+/* The same, but an error reply is a failure too. With `reply` NULL, the reply is dropped. */
+int connection_command(struct connection *connection, const char *const *words, redisReply **reply,
+                       const struct deadline *deadline, sleet_error *err);
+
+/* Whether `reply` is an array that starts as `shape` says: i integer, s string, a array. */
+bool reply_has_shape(const redisReply *reply, const char *shape);
+
+/* Puts "ROLE at HOST:PORT: " before the message. */
+void blame(const char *role, const struct endpoint *endpoint, sleet_error *err);
+
+#endif

@@ -1,0 +1,32 @@
+#include "store/redis/endpoint.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define HOST_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:%"
+
+void endpoint_format(const struct endpoint *endpoint, char text[ENDPOINT_TEXT_SIZE])
+{
+    if (!endpoint->port)
+        snprintf(text, ENDPOINT_TEXT_SIZE, "%s", endpoint->host);
+    else if (strchr(endpoint->host, ':'))
+        snprintf(text, ENDPOINT_TEXT_SIZE, "[%s]:%u", endpoint->host, endpoint->port);
+    else
+        snprintf(text, ENDPOINT_TEXT_SIZE, "%s:%u", endpoint->host, endpoint->port);
+}
+
+bool endpoint_set(struct endpoint *endpoint, const char *host, size_t length, long long port)
+{
+    if (length == 0 || length >= sizeof endpoint->host || strspn(host, HOST_CHARACTERS) < length ||
+        port < 1 || port > UINT16_MAX)
+        return false;
+    memcpy(endpoint->host, host, length);
+    endpoint->host[length] = '\0';
+    endpoint->port = (uint16_t)port;
+    return true;
+}
+
+bool endpoint_equal(const struct endpoint *a, const struct endpoint *b)
+{
+    return a->port == b->port && strcmp(a->host, b->host) == 0;
+}

@@ -1,0 +1,218 @@
+#include "store/redis/records.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "store/redis/refusal.h"
+
+#define FORMAT_VERSION 1
+
+struct survey {
+    record_visitor *visit;
+    void *context;
+    int64_t now_ms;
+    const char *key;        /* the record at hand, */
+    const redisReply *hash; /* and its fields and values in turn */
+};
+
+static bool all_strings(const redisReply *array)
+{
+    for (size_t i = 0; i < array->elements; i++)
+        if (array->element[i]->type != REDIS_REPLY_STRING)
+            return false;
+    return true;
+}
+
+/* Runs a command whose reply is an array of strings. */
+static int read_strings(struct client *client, const char *command, const char *key,
+                        redisReply **reply, const struct deadline *deadline, sleet_error *err)
+{
+    struct call call = {.command = command, .key = key, .shape = ""};
+    int code = client_call(client, &call, reply, deadline, err);
+    return code || all_strings(*reply) ? code : refuse_reply(command, err);
+}
+
+static const char *field(const redisReply *hash, const char *name)
+{
+    for (size_t i = 0; i + 1 < hash->elements; i += 2)
+        if (strcmp(hash->element[i]->str, name) == 0)
+            return hash->element[i + 1]->str;
+    return NULL;
+}
+
+/* Reads a number that ends the text or comes before a space, and moves past it. */
+static bool take_number(const char **text, int64_t *number)
+{
+    if (!*text)
+        return false;
+    char *end;
+    *number = strtoll(*text, &end, 10);
+    bool whole = end != *text && (*end == '\0' || *end == ' ');
+    *text = end + (*end == ' ');
+    return whole;
+}
+
+static bool number_field(const redisReply *hash, const char *name, int64_t *number)
+{
+    const char *text = field(hash, name);
+    return take_number(&text, number);
+}
+
+/* A missing record reads as one with no fields. The caller frees `*hash` also after a failure. */
+static int read_record(struct client *client, const char *key, redisReply **hash,
+                       const struct deadline *deadline, sleet_error *err)
+{
+    int code = read_strings(client, "HGETALL", key, hash, deadline, err);
+    if (code || (*hash)->elements == 0)
+        return code;
+    int64_t version;
+    if (!number_field(*hash, "version", &version) || version < FORMAT_VERSION)
+        return refuse_damaged(key, err);
+    return version > FORMAT_VERSION ? refuse_too_new(key, err) : 0;
+}
+
+int records_enlist(struct client *client, const char *key, const struct deadline *deadline,
+                   sleet_error *err)
+{
+    struct call call = {.command = "SADD", .key = INDEX_KEY, .arguments = {key}};
+    redisReply *reply = NULL;
+    int code = client_call(client, &call, &reply, deadline, err);
+    freeReplyObject(reply);
+    return code;
+}
+
+int records_copy_definition(const char *text, const char *key, char stored[SLEET_DEFINITION_SIZE],
+                            sleet_error *err)
+{
+    if (snprintf(stored, SLEET_DEFINITION_SIZE, "%s", text) >= SLEET_DEFINITION_SIZE)
+        return refuse_damaged(key, err);
+    return 0;
+}
+
+int records_lookup(struct client *client, const char *key, char stored[SLEET_DEFINITION_SIZE],
+                   const struct deadline *deadline, sleet_error *err)
+{
+    redisReply *hash = NULL;
+    int code = read_record(client, key, &hash, deadline, err);
+    if (!code) {
+        const char *definition = field(hash, "definition");
+        code = records_copy_definition(definition ? definition : "", key, stored, err);
+    }
+    freeReplyObject(hash);
+    return code;
+}
+
+/* A node's value is "MARK" when it has no holder, and else "MARK START TOKEN HOLDER". */
+static int visit_node(const struct survey *survey, const char *space, const char *number,
+                      const char *value, sleet_error *err)
+{
+    struct record node = {.type = RECORD_NODE, .key = space, .text = "", .now_ms = survey->now_ms};
+    int64_t id;
+    if (!take_number(&number, &id) || !take_number(&value, &node.tick))
+        return refuse_damaged(survey->key, err);
+    if (!*value)
+        return 0;
+    if (!take_number(&value, &node.start_tick) || !strchr(value, ' '))
+        return refuse_damaged(survey->key, err);
+    node.node = (uint64_t)id;
+    node.holder = strchr(value, ' ') + 1;
+    return survey->visit(survey->context, &node, err);
+}
+
+static int visit_space(const struct survey *survey, const char *key, sleet_error *err)
+{
+    const redisReply *hash = survey->hash;
+    struct record space = {.type = RECORD_SPACE, .key = key, .now_ms = survey->now_ms};
+    space.text = field(hash, "description");
+    if (!space.text || !number_field(hash, "floor", &space.tick))
+        return refuse_damaged(survey->key, err);
+    int code = survey->visit(survey->context, &space, err);
+    for (size_t i = 0; !code && i + 1 < hash->elements; i += 2) {
+        const char *name = hash->element[i]->str;
+        if (strncmp(name, "n:", 2) == 0)
+            code = visit_node(survey, key, name + 2, hash->element[i + 1]->str, err);
+    }
+    return code;
+}
+
+/* A name's record holds its definition, its stamp counter, or both. */
+static int visit_generator(const struct survey *survey, const char *key, sleet_error *err)
+{
+    struct record record = {.type = RECORD_DEFINITION, .key = key, .now_ms = survey->now_ms};
+    record.text = field(survey->hash, "definition");
+    int code = record.text ? survey->visit(survey->context, &record, err) : 0;
+    if (code || !field(survey->hash, "offset"))
+        return code;
+    int64_t count;
+    record.type = RECORD_STAMP;
+    record.text = field(survey->hash, "description");
+    if (!record.text || !number_field(survey->hash, "period", &record.tick) ||
+        !number_field(survey->hash, "count", &count))
+        return refuse_damaged(survey->key, err);
+    record.count = (uint64_t)count;
+    return survey->visit(survey->context, &record, err);
+}
+
+static int visit_key(struct client *client, struct survey *survey, const struct deadline *deadline,
+                     sleet_error *err)
+{
+    static const struct {
+        const char *prefix;
+        int (*visit)(const struct survey *survey, const char *key, sleet_error *err);
+    } kinds[] = {
+        {SPACE_PREFIX, visit_space},
+        {STAMP_PREFIX, visit_generator},
+        {NAME_PREFIX, visit_generator},
+    };
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        size_t length = strlen(kinds[i].prefix);
+        if (strncmp(survey->key, kinds[i].prefix, length) != 0)
+            continue;
+        redisReply *hash = NULL;
+        int code = read_record(client, survey->key, &hash, deadline, err);
+        survey->hash = hash;
+        if (!code && hash->elements)
+            code = kinds[i].visit(survey, survey->key + length, err);
+        freeReplyObject(hash);
+        return code;
+    }
+    return 0;
+}
+
+static int read_clock(struct client *client, int64_t *now_ms, const struct deadline *deadline,
+                      sleet_error *err)
+{
+    struct call call = {.command = "TIME", .shape = "ss"};
+    redisReply *time;
+    int code = client_call(client, &call, &time, deadline, err);
+    if (code)
+        return code;
+    *now_ms = strtoll(time->element[0]->str, NULL, 10) * MS_PER_S +
+              strtoll(time->element[1]->str, NULL, 10) / 1000;
+    freeReplyObject(time);
+    return 0;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp((*(redisReply *const *)a)->str, (*(redisReply *const *)b)->str);
+}
+
+int records_survey(struct client *client, record_visitor *visit, void *context,
+                   const struct deadline *deadline, sleet_error *err)
+{
+    struct survey survey = {.visit = visit, .context = context};
+    redisReply *keys = NULL;
+    int code = read_strings(client, "SMEMBERS", INDEX_KEY, &keys, deadline, err);
+    if (!code)
+        code = read_clock(client, &survey.now_ms, deadline, err);
+    if (!code && keys->elements)
+        qsort(keys->element, keys->elements, sizeof(redisReply *), by_text);
+    for (size_t i = 0; !code && i < keys->elements; i++) {
+        survey.key = keys->element[i]->str;
+        code = visit_key(client, &survey, deadline, err);
+    }
+    freeReplyObject(keys);
+    return code;
+}

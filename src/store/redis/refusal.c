@@ -1,0 +1,88 @@
+#include "store/redis/refusal.h"
+
+#include <string.h>
+
+#include "core/error.h"
+
+#define NOT_ALLOWED "the user's ACL forbids a command or key; docs/redis.md has the ACL to give it"
+#define WRONG_PASSWORD "wrong password or user, or the user is disabled"
+
+/* A sign is sought anywhere in the reply: before 7.0, Redis wraps errors raised in a script. */
+static const struct refusal {
+    const char *sign;
+    int code;
+    enum remedy remedy;
+    const char *meaning;
+} refusals[] = {
+    {"WRONGPASS", SLEET_E_DENIED, REMEDY_NONE, WRONG_PASSWORD},
+    {"ERR invalid password", SLEET_E_DENIED, REMEDY_NONE, WRONG_PASSWORD},
+    {"NOAUTH", SLEET_E_DENIED, REMEDY_NONE, "it needs a password, and the URL gives it none"},
+    {"without any password configured", SLEET_E_DENIED, REMEDY_NONE,
+     "it has no password, but the URL gives it one"},
+    {"NOPERM", SLEET_E_DENIED, REMEDY_NONE, NOT_ALLOWED},
+    {"user executing the script", SLEET_E_DENIED, REMEDY_NONE, NOT_ALLOWED},
+    {"ACL failure in script", SLEET_E_DENIED, REMEDY_NONE, NOT_ALLOWED},
+    {"running in protected mode", SLEET_E_DENIED, REMEDY_NONE,
+     "it is in protected mode; give it a password to reach it from another host"},
+    {"DB index is out of range", SLEET_E_OPTION, REMEDY_NONE, "it has no such database"},
+    {"SELECT is not allowed", SLEET_E_OPTION, REMEDY_NONE, "a Cluster has only database 0"},
+    {"READONLY", SLEET_E_STORE, REMEDY_ELSEWHERE,
+     "it is a read-only replica; name the primary, or use redis+sentinel://"},
+    {"MASTERDOWN", SLEET_E_STORE, REMEDY_ELSEWHERE, "it is a replica, cut off from its primary"},
+    {"UNBLOCKED", SLEET_E_STORE, REMEDY_ELSEWHERE, "it stopped being the primary"},
+    {"WAIT cannot be used", SLEET_E_STORE, REMEDY_ELSEWHERE, "it stopped being the primary"},
+    {"CLUSTERDOWN", SLEET_E_STORE, REMEDY_ELSEWHERE, "the Cluster is down"},
+    {"TRYAGAIN", SLEET_E_STORE, REMEDY_WAIT, "the Cluster is moving the slot of Sleet's keys"},
+    {"LOADING", SLEET_E_STORE, REMEDY_WAIT, "it is still loading its data"},
+    {"BUSY ", SLEET_E_STORE, REMEDY_WAIT, "it is busy with another client's script"},
+    {"NOREPLICAS", SLEET_E_STORE, REMEDY_ELSEWHERE,
+     "it has fewer replicas than its min-replicas-to-write"},
+    {"OOM ", SLEET_E_STORE, REMEDY_NONE, "it is out of memory (maxmemory), and refuses writes"},
+    {"MISCONF", SLEET_E_STORE, REMEDY_NONE, "it cannot save to its disk, and refuses writes"},
+    {"max number of clients", SLEET_E_STORE, REMEDY_NONE, "it has too many clients (maxclients)"},
+};
+
+static const struct refusal *find(const char *text)
+{
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++)
+        if (strstr(text, refusals[i].sign))
+            return &refusals[i];
+    return NULL;
+}
+
+int refuse_damaged(const char *key, sleet_error *err)
+{
+    return error_set(err, SLEET_E_DAMAGED,
+                     "a key is damaged or holds the wrong type, and was left untouched: %s", key);
+}
+
+int refuse_too_new(const char *key, sleet_error *err)
+{
+    return error_set(err, SLEET_E_VERSION,
+                     "a key is in a newer format than version 1; upgrade Sleet to use %s", key);
+}
+
+int refuse_reply(const char *subject, sleet_error *err)
+{
+    return error_set(err, SLEET_E_STORE, "its reply for %s is not one that Redis gives", subject);
+}
+
+int refusal_explain(const char *text, const char *subject, sleet_error *err)
+{
+    if (strstr(text, "WRONGTYPE") || strstr(text, "SLEET_DAMAGED"))
+        return refuse_damaged(subject, err);
+    if (strstr(text, "SLEET_TOO_NEW"))
+        return refuse_too_new(subject, err);
+    const struct refusal *known = find(text);
+    if (known)
+        return error_set(err, known->code, "%s", known->meaning);
+    if (strcmp(subject, "AUTH") == 0)
+        return error_set(err, SLEET_E_DENIED, "it refused the user and password");
+    return error_set(err, SLEET_E_STORE, "it refused %s: %s", subject, text);
+}
+
+enum remedy refusal_remedy(const char *text)
+{
+    const struct refusal *known = find(text);
+    return known ? known->remedy : REMEDY_NONE;
+}

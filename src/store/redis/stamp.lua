@@ -1,0 +1,42 @@
+-- Takes stamps from a counter whose period is a second, by the rules in store.h.
+-- ARGV: run_id, description, offset, capacity, least, most.
+-- Reply: granted, outcome, now_ms, offset, period, forgot, first, count.
+
+local TAKEN, FULL, OFFSET_DIFFERS = 0, 1, 2
+
+local offset, capacity = tonumber(ARGV[3]), tonumber(ARGV[4])
+local least, most = tonumber(ARGV[5]), tonumber(ARGV[6])
+
+local stored = redis.call('HMGET', key, 'version', 'incarnation', 'offset', 'period', 'count')
+local has_counter = exists(stored[1]) and (stored[2] or stored[3])
+local incarnation, now_ms = current_incarnation(), clock_ms()
+local now = math.floor(now_ms / 1000) + offset
+
+local period, count = now, 0
+if has_counter then
+  period, count = stored_number(stored[4]), stored_number(stored[5])
+  if stored_number(stored[3]) ~= offset then
+    return {0, OFFSET_DIFFERS, now_ms, tonumber(stored[3]), period, 0, 0, 0}
+  end
+else
+  redis.call('HSET', key, 'version', '1', 'description', ARGV[2], 'offset', ARGV[3],
+    'period', '0', 'count', '0')
+end
+
+if stored[2] ~= incarnation then
+  period = math.max(period, now)
+  redis.call('HSET', key, 'incarnation', incarnation, 'period', digits(period), 'count', ARGV[4])
+  if least > 0 then
+    return {0, FULL, now_ms, offset, period, 1, 0, 0}
+  end
+  count = capacity
+elseif now > period then
+  period, count = now, 0
+end
+
+if capacity - count < least then
+  return {0, FULL, now_ms, offset, period, 0, 0, 0}
+end
+local taken = math.max(math.min(most, capacity - count), 0)
+redis.call('HSET', key, 'period', digits(period), 'count', digits(count + taken))
+return {1, TAKEN, now_ms, offset, period, 0, count + 1, taken}

@@ -1,0 +1,254 @@
+#include "store/redis/url.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/un.h>
+
+#include "core/error.h"
+
+#define REDIS_PORT 6379
+#define SENTINEL_PORT 26379
+#define SOCKET_PATH_SIZE sizeof(((struct sockaddr_un *)0)->sun_path)
+
+#define bad_url(err, ...) error_set((err), SLEET_E_OPTION, "bad Redis URL in store: " __VA_ARGS__)
+
+static const struct scheme {
+    const char *text;
+    bool tls, sentinel, socket;
+} schemes[] = {
+    {.text = "redis://"},
+    {.text = "rediss://", .tls = true},
+    {.text = "redis+sentinel://", .sentinel = true},
+    {.text = "rediss+sentinel://", .sentinel = true, .tls = true},
+    {.text = "redis+unix://", .socket = true},
+    {.text = "unix://", .socket = true},
+};
+
+struct span {
+    const char *at;
+    size_t length;
+};
+
+/* Returns what comes before the first `separator`, and leaves in `rest` what follows it. */
+static struct span cut(struct span *rest, char separator)
+{
+    const char *found = memchr(rest->at, separator, rest->length);
+    struct span head = {rest->at, found ? (size_t)(found - rest->at) : rest->length};
+    size_t used = head.length + (found != NULL);
+    *rest = (struct span){rest->at + used, rest->length - used};
+    return head;
+}
+
+static bool span_is(struct span span, const char *word)
+{
+    return span.length == strlen(word) && strncasecmp(span.at, word, span.length) == 0;
+}
+
+static bool read_number(struct span span, unsigned highest, unsigned *number)
+{
+    if (span.length == 0 || span.length > 10 || strspn(span.at, "0123456789") < span.length)
+        return false;
+    unsigned long long value = strtoull(span.at, NULL, 10);
+    *number = (unsigned)value;
+    return value <= highest;
+}
+
+/* The byte that "%XX" at the start of `span` stands for; 0 if that is not what it holds. */
+static char escaped_byte(struct span span)
+{
+    if (span.length < 3 || !isxdigit((unsigned char)span.at[1]) ||
+        !isxdigit((unsigned char)span.at[2]))
+        return 0;
+    return (char)strtol((char[]){span.at[1], span.at[2], 0}, NULL, 16);
+}
+
+static int decode(struct span span, const char *what, char *text, size_t size, sleet_error *err)
+{
+    size_t length = 0;
+    while (span.length) {
+        size_t used = *span.at == '%' ? 3 : 1;
+        char byte = (char)(used == 3 ? escaped_byte(span) : *span.at);
+        if (!byte)
+            return bad_url(err, "the %s has a bad %% escape; write %% itself as %%25", what);
+        if (length + 1 == size)
+            return bad_url(err, "the %s is longer than %zu bytes", what, size - 1);
+        text[length++] = byte;
+        span = (struct span){span.at + used, span.length - used};
+    }
+    text[length] = '\0';
+    return 0;
+}
+
+/* A lone word before the @ is the password, as redis-cli reads it. */
+static int parse_login(struct span span, struct login *login, sleet_error *err)
+{
+    int code = 0;
+    if (memchr(span.at, ':', span.length))
+        code = decode(cut(&span, ':'), "user", login->user, sizeof login->user, err);
+    return code ? code : decode(span, "password", login->password, sizeof login->password, err);
+}
+
+static int parse_host(struct span span, unsigned port, struct endpoint *endpoint, sleet_error *err)
+{
+    struct span host;
+    if (span.length && *span.at == '[' && memchr(span.at, ']', span.length)) {
+        cut(&span, '[');
+        host = cut(&span, ']');
+        if (cut(&span, ':').length)
+            return bad_url(err, "only :PORT may follow an IPv6 address");
+    } else {
+        host = cut(&span, ':');
+    }
+    if (memchr(span.at, ':', span.length))
+        return bad_url(err, "an IPv6 address needs brackets, as in redis://[::1]:6379");
+    if (span.length && (!read_number(span, UINT16_MAX, &port) || port == 0))
+        return bad_url(err, "the port is not a number from 1 to 65535");
+    char name[HOST_NAME_SIZE];
+    int code = decode(host, "host", name, sizeof name, err);
+    if (!code && !endpoint_set(endpoint, name, strlen(name), port))
+        return bad_url(err, "the host is missing, or is no name or address");
+    return code;
+}
+
+static int parse_hosts(struct span span, struct redis_url *url, sleet_error *err)
+{
+    int code;
+    do {
+        if (url->host_count == REDIS_MAX_HOSTS)
+            return bad_url(err, "it has more than %d hosts", REDIS_MAX_HOSTS);
+        code = parse_host(cut(&span, ','), url->sentinel ? SENTINEL_PORT : REDIS_PORT,
+                          &url->hosts[url->host_count++], err);
+    } while (!code && span.length);
+    return code;
+}
+
+static int parse_database(struct span span, struct redis_url *url, sleet_error *err)
+{
+    if (!read_number(span, INT_MAX, &url->database))
+        return bad_url(err, "the database is not a number, as in redis://HOST:6379/2");
+    return 0;
+}
+
+/* "/DATABASE", or "/MASTER/DATABASE" for Sentinel. */
+static int parse_path(struct span path, struct redis_url *url, sleet_error *err)
+{
+    cut(&path, '/');
+    if (url->sentinel) {
+        int code = decode(cut(&path, '/'), "master name", url->master, sizeof url->master, err);
+        if (code)
+            return code;
+        if (!url->master[0])
+            return bad_url(err, "it needs the master name, as in %sHOST,HOST/mymaster",
+                           url->scheme);
+    }
+    if (path.length && path.at[path.length - 1] == '/')
+        path.length--;
+    return path.length ? parse_database(path, url, err) : 0;
+}
+
+static int parse_socket(struct span hosts, struct span path, struct redis_url *url,
+                        sleet_error *err)
+{
+    if (hosts.length || path.length < 2)
+        return bad_url(err, "a socket needs a full path, as in unix:///run/redis/redis.sock");
+    url->host_count = 1;
+    return decode(path, "socket's path", url->hosts[0].host, SOCKET_PATH_SIZE, err);
+}
+
+static int parse_parameter(struct span value, struct redis_url *url, sleet_error *err)
+{
+    struct tls_options *tls = &url->tls_options;
+    const struct {
+        const char *name;
+        char *text;
+        size_t size;
+        bool applies;
+    } known[] = {
+        {"username", url->login.user, REDIS_WORD_SIZE, true},
+        {"password", url->login.password, REDIS_SECRET_SIZE, true},
+        {"sentinel_username", url->sentinel_login.user, REDIS_WORD_SIZE, url->sentinel},
+        {"sentinel_password", url->sentinel_login.password, REDIS_SECRET_SIZE, url->sentinel},
+        {"cacert", tls->cacert, REDIS_PATH_SIZE, url->tls},
+        {"cert", tls->cert, REDIS_PATH_SIZE, url->tls},
+        {"key", tls->key, REDIS_PATH_SIZE, url->tls},
+        {"servername", tls->servername, HOST_NAME_SIZE, url->tls},
+    };
+    struct span name = cut(&value, '=');
+    if (span_is(name, "db"))
+        return parse_database(value, url, err);
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        if (!span_is(name, known[i].name))
+            continue;
+        if (!known[i].applies)
+            return bad_url(err, "%s does not apply to %s", known[i].name, url->scheme);
+        return decode(value, known[i].name, known[i].text, known[i].size, err);
+    }
+    return bad_url(err, "an unknown parameter follows the ?; there are db, username, password, "
+                        "sentinel_username, sentinel_password, cacert, cert, key and servername");
+}
+
+static int parse_after_scheme(const char *text, bool socket, struct redis_url *url,
+                              sleet_error *err)
+{
+    struct span hosts = {text, strcspn(text, "/?")};
+    struct span query = {text + hosts.length, strlen(text + hosts.length)};
+    /* Otherwise the start of a password with a / in it could pass for a host, and be shown. */
+    if (strchr(text, '#') || (!socket && strchr(query.at, '@')))
+        return bad_url(err, "in a password, write / as %%2F, ? as %%3F, # as %%23 and @ as %%40");
+    struct span path = cut(&query, '?');
+
+    int code = 0;
+    const char *sign = memrchr(hosts.at, '@', hosts.length);
+    if (sign) {
+        struct span login = {text, (size_t)(sign - text)};
+        hosts = (struct span){sign + 1, hosts.length - login.length - 1};
+        code = parse_login(login, &url->login, err);
+    }
+    if (!code)
+        code = socket ? parse_socket(hosts, path, url, err) : parse_hosts(hosts, url, err);
+    if (!code && !socket)
+        code = parse_path(path, url, err);
+    while (!code && query.length)
+        code = parse_parameter(cut(&query, '&'), url, err);
+    return code;
+}
+
+int redis_url_parse(const char *text, struct redis_url *url, sleet_error *err)
+{
+    for (size_t i = 0; i < sizeof schemes / sizeof *schemes; i++) {
+        const struct scheme *scheme = &schemes[i];
+        size_t length = strlen(scheme->text);
+        if (strncasecmp(text, scheme->text, length) != 0)
+            continue;
+        *url = (struct redis_url){
+            .scheme = scheme->text, .tls = scheme->tls, .sentinel = scheme->sentinel};
+        return parse_after_scheme(text + length, scheme->socket, url, err);
+    }
+    return bad_url(err, "it must start with redis://, rediss://, redis+sentinel://, "
+                        "rediss+sentinel:// or unix://");
+}
+
+static void append(char label[LABEL_SIZE], const char *separator, const char *text)
+{
+    size_t length = strlen(label);
+    snprintf(label + length, LABEL_SIZE - length, "%s%s", separator, text);
+}
+
+void redis_url_label(const struct redis_url *url, char label[LABEL_SIZE])
+{
+    char text[ENDPOINT_TEXT_SIZE];
+    label[0] = '\0';
+    for (size_t i = 0; i < url->host_count; i++) {
+        endpoint_format(&url->hosts[i], text);
+        append(label, i ? "," : url->scheme, text);
+    }
+    if (url->sentinel)
+        append(label, "/", url->master);
+    snprintf(text, sizeof text, "%u", url->database);
+    if (url->database)
+        append(label, url->hosts[0].port ? "/" : "?db=", text);
+}
