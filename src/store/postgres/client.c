@@ -1,0 +1,157 @@
+#include "store/postgres/client.h"
+
+#include <inttypes.h>
+
+#include "core/error.h"
+#include "store/postgres/failure.h"
+
+/* Enough for a stale connection, a setup and a lost deadlock in one call. */
+#define MAX_ATTEMPTS 4
+
+extern const char postgres_setup_sql[];
+
+/* One call's use of a slot of the pool. */
+struct call {
+    struct postgres_client *client;
+    struct pool_slot *slot;
+    const struct deadline *deadline;
+    enum postgres_remedy remedy; /* for the last error */
+};
+
+int postgres_client_init(struct postgres_client *client, const char *url, sleet_error *err)
+{
+    static const struct pool_ops ops = {.close = postgres_disconnect, .abandon = postgres_abandon};
+    int code = postgres_address_parse(url, &client->servers.address, err);
+    if (code)
+        return code;
+    guard_init(&client->servers.handshake, NULL, NULL);
+    pool_init(&client->pool, &ops);
+    return 0;
+}
+
+void postgres_client_destroy(struct postgres_client *client)
+{
+    pool_destroy(&client->pool);
+    guard_destroy(&client->servers.handshake);
+    postgres_address_free(&client->servers.address);
+}
+
+static void drop(struct pool_slot *slot)
+{
+    postgres_disconnect(slot->connection);
+    slot->connection = NULL;
+}
+
+static int ensure_connection(struct call *call, sleet_error *err)
+{
+    unsigned generation = atomic_load(&call->client->generation);
+    struct postgres_connection *connection = call->slot->connection;
+    if (connection && connection->generation == generation)
+        return 0;
+    if (connection)
+        drop(call->slot);
+    int code = postgres_connect(&call->client->servers, call->deadline, &connection, err);
+    if (code)
+        return code;
+    connection->generation = generation;
+    call->slot->connection = connection;
+    return 0;
+}
+
+/* Gives up a connection whose server failed, and turns to the next host. */
+static void forsake(struct call *call)
+{
+    struct postgres_connection *connection = call->slot->connection;
+    atomic_fetch_add(&call->client->generation, 1);
+    atomic_store(&call->client->servers.preferred, connection->host + 1);
+    drop(call->slot);
+}
+
+/* The query, or with NULL the setup script. */
+static int converse(struct call *call, const struct postgres_query *query, PGresult **rows,
+                    sleet_error *err)
+{
+    struct postgres_connection *connection = call->slot->connection;
+    connection->unreplicated = false;
+    int code =
+        query ? postgres_transact(connection->pq, query, call->deadline, rows, err)
+              : postgres_run_script(connection->pq, postgres_setup_sql, call->deadline, rows, err);
+    call->remedy = code ? REMEDY_RECONNECT : REMEDY_NONE;
+    if (code == SLEET_E_TIMEOUT)
+        return error_set(err, code, "no answer within the timeout of %" PRId64 " ms",
+                         call->deadline->timeout_ms);
+    if (code)
+        return code;
+    if (*rows && PQresultStatus(*rows) == PGRES_FATAL_ERROR)
+        return postgres_explain(*rows, &call->remedy, err);
+    if (connection->unreplicated)
+        return error_set(err, SLEET_E_STORE, "the wait for a synchronous standby was cancelled");
+    return 0;
+}
+
+static int attempt(struct call *call, const struct postgres_query *query, PGresult **rows,
+                   sleet_error *err)
+{
+    *rows = NULL;
+    call->remedy = REMEDY_NONE;
+    int code = ensure_connection(call, err);
+    if (code)
+        return code;
+    code = converse(call, query, rows, err);
+    if (!code)
+        return 0;
+    PQclear(*rows);
+    *rows = NULL;
+
+    const struct postgres_connection *connection = call->slot->connection;
+    char host[LABEL_SIZE];
+    postgres_host_label(&call->client->servers.address.hosts[connection->host], host);
+    error_prefix(err, "PostgreSQL at %s", host);
+    if (code == SLEET_E_INTERRUPTED)
+        drop(call->slot);
+    else if (call->remedy == REMEDY_RECONNECT)
+        forsake(call);
+    return code;
+}
+
+static bool may_retry(const struct call *call, int code)
+{
+    return call->remedy != REMEDY_NONE && code != SLEET_E_INTERRUPTED && code != SLEET_E_TIMEOUT &&
+           deadline_left_ns(call->deadline) > 0;
+}
+
+static int persist(struct call *call, const struct postgres_query *query, PGresult **rows,
+                   sleet_error *err)
+{
+    for (int attempts = 1;; attempts++) {
+        int code = attempt(call, query, rows, err);
+        if (call->remedy == REMEDY_SET_UP && query->read_only)
+            return 0;
+        if (!code || attempts == MAX_ATTEMPTS)
+            return code;
+        if (call->remedy == REMEDY_SET_UP) {
+            PGresult *none = NULL;
+            code = attempt(call, NULL, &none, err);
+            PQclear(none);
+        }
+        if (code && !may_retry(call, code))
+            return code;
+    }
+}
+
+int postgres_query(struct postgres_client *client, const struct postgres_query *query,
+                   const struct deadline *deadline, PGresult **rows, sleet_error *err)
+{
+    struct call call = {.client = client, .deadline = deadline};
+    sleet_error cause = {0}; /* `err` is left alone if a later attempt succeeds */
+    int code = pool_borrow(&client->pool, deadline, &call.slot, &cause);
+    if (code == SLEET_E_TIMEOUT)
+        return error_set(err, code,
+                         "all %d connections to PostgreSQL stayed busy for %" PRId64 " ms",
+                         POOL_SIZE, deadline->timeout_ms);
+    if (!code) {
+        code = persist(&call, query, rows, &cause);
+        pool_return(&client->pool, call.slot);
+    }
+    return code ? error_copy(err, &cause) : 0;
+}

@@ -1,0 +1,132 @@
+-- Sleet's store, format version 1. This script adds what is missing, and changes no data.
+--
+-- The schema's name is fixed: through search_path, two roles could reach two stores unawares.
+-- Releases share these functions, so one whose meaning changes must take a new name.
+
+SET LOCAL client_min_messages = warning;
+SET LOCAL lock_timeout = '30s';
+
+DO $$
+BEGIN
+    -- Hosts that race take turns. The number is "sleet" in ASCII.
+    PERFORM pg_advisory_xact_lock(495739823476);
+
+    -- IF NOT EXISTS would ask for the right to create schemas even when this one is there.
+    IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'sleet') THEN
+        CREATE SCHEMA sleet;
+    END IF;
+END
+$$;
+
+CREATE TABLE IF NOT EXISTS sleet.definitions (
+    name       text COLLATE "C" PRIMARY KEY,
+    version    integer NOT NULL,
+    definition text NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS sleet.sequences (
+    name       text COLLATE "C" PRIMARY KEY,
+    version    integer NOT NULL,
+    next_value bigint NOT NULL,
+    turn       bigint NOT NULL -- counts changes, so that a late give-back does nothing
+);
+
+CREATE TABLE IF NOT EXISTS sleet.stamps (
+    key         text COLLATE "C" PRIMARY KEY,
+    version     integer NOT NULL,
+    description text NOT NULL,
+    incarnation text NOT NULL,
+    offset_s    integer NOT NULL,
+    period      bigint NOT NULL,
+    taken       bigint NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS sleet.spaces (
+    key         text COLLATE "C" PRIMARY KEY,
+    version     integer NOT NULL, -- of its rows in sleet.leases too
+    description text NOT NULL,
+    incarnation text NOT NULL,
+    lease_ms    bigint NOT NULL,
+    floor_tick  bigint NOT NULL
+);
+
+-- Grants that are deleted are forgotten, so each space must set its floor again.
+CREATE OR REPLACE FUNCTION sleet.doubt_spaces() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE sleet.spaces SET incarnation = '';
+    RETURN NULL;
+END
+$$;
+
+DO $$
+BEGIN
+    -- IF NOT EXISTS would lock a table that is in use, for the index and for the trigger.
+    IF NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'sleet' AND tablename = 'leases') THEN
+        CREATE TABLE sleet.leases (
+            space      text COLLATE "C",
+            node       bigint,
+            token      text COLLATE "C", -- NULL when the node has no holder
+            holder     text,
+            start_tick bigint NOT NULL,
+            mark_tick  bigint NOT NULL,
+            PRIMARY KEY (space, node)
+        );
+        CREATE INDEX ON sleet.leases (token);
+        CREATE TRIGGER doubt_spaces AFTER DELETE OR TRUNCATE ON sleet.leases
+            EXECUTE FUNCTION sleet.doubt_spaces();
+    END IF;
+END
+$$;
+
+-- A table of another shape, or one that a crash empties, undoes the whole script.
+DO $$
+DECLARE
+    misfit text;
+BEGIN
+    SELECT wanted.name INTO misfit
+    FROM (VALUES
+        ('definitions', '{name text, version int4, definition text}'::text[]),
+        ('sequences', '{name text, version int4, next_value int8, turn int8}'),
+        ('stamps', '{key text, version int4, description text, incarnation text, offset_s int4,
+                     period int8, taken int8}'),
+        ('spaces', '{key text, version int4, description text, incarnation text, lease_ms int8,
+                     floor_tick int8}'),
+        ('leases', '{space text, node int8, token text, holder text, start_tick int8,
+                     mark_tick int8}')
+    ) AS wanted (name, columns)
+    WHERE NOT wanted.columns <@ ARRAY(
+        SELECT format('%s %s', attname, typname)
+        FROM pg_class
+        JOIN pg_attribute ON attrelid = pg_class.oid
+        JOIN pg_type ON pg_type.oid = atttypid
+        WHERE pg_class.oid = to_regclass('sleet.' || wanted.name)
+          AND relkind = 'r' AND relpersistence = 'p');
+    IF FOUND THEN
+        RAISE 'sleet.% is not the table that Sleet makes', misfit USING ERRCODE = 'SL007';
+    END IF;
+END
+$$;
+
+-- Unlike now(), this is read when it is called: after the caller's locks are held.
+CREATE OR REPLACE FUNCTION sleet.now_ms() RETURNS bigint LANGUAGE sql VOLATILE AS $$
+    SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint
+$$;
+
+-- Changes with a restart or a failover, and when the table is made again, as by a restore.
+CREATE OR REPLACE FUNCTION sleet.incarnation(kept_in oid) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT format('%s/%s', (extract(epoch FROM pg_postmaster_start_time()) * 1000000)::bigint,
+                  kept_in)
+$$;
+
+CREATE OR REPLACE FUNCTION sleet.check_version(version integer, key text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF version > 1 THEN
+        RAISE '% has format version %, and this release reads version 1; upgrade Sleet',
+            key, version USING ERRCODE = 'SL008';
+    ELSIF version < 1 THEN
+        RAISE '% has format version %, which no release writes', key, version
+            USING ERRCODE = 'SL007';
+    END IF;
+END
+$$;
