@@ -18,8 +18,9 @@ from .clock import clear_after
 from .process import spawn
 from .waiting import CEILING_S, wait_for
 
-# How each call takes its IDs. "reopen" opens and closes a generator around each one.
-Mode = Literal["next", "try", "text", "reopen"]
+# How each call takes its IDs. "reopen" opens and closes a generator around each one. "runs"
+# is "next" for great numbers: it records each run of consecutive IDs as its first and its length.
+Mode = Literal["next", "try", "text", "reopen", "runs"]
 
 
 class SleetError(Exception):
@@ -196,7 +197,7 @@ class Flow:
     def __init__(self, actor: Actor, path: Path, count: int, threads: int, mode: Mode,
                  batch: int, pause_us: int) -> None:
         self._actor, self._mode = actor, mode
-        self._files = [Path(f"{path}.{thread}") for thread in range(max(threads, 1))]
+        self.files = [Path(f"{path}.{thread}") for thread in range(max(threads, 1))]
         actor.ask("start", path, count, threads, mode, batch, pause_us)
 
     def progress(self) -> Progress:
@@ -227,7 +228,7 @@ class Flow:
 
     def series(self) -> list[list[Any]]:
         """Each thread's IDs. An endless flow writes them at once, so a kill loses none."""
-        contents = [file.read_bytes() for file in self._files]
+        contents = [file.read_bytes() for file in self.files]
         if self._mode == "text":
             return [data.decode().split("\n")[:-1] for data in contents]
         return [array("Q", data).tolist() for data in contents]

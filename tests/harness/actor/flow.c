@@ -96,9 +96,20 @@ static int take(const struct taker *taker, size_t count, size_t *taken, sleet_er
     return take_in_order(taker->ids, count, taken, error);
 }
 
+static void write_runs(const uint64_t *ids, size_t count, FILE *file)
+{
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && ids[end] == ids[end - 1] + 1)
+            end++;
+        fwrite((uint64_t[]){ids[first], end - first}, 2 * sizeof *ids, 1, file);
+    }
+}
+
 static void write_ids(const struct taker *taker, size_t count)
 {
-    if (flow.plan.mode != FLOW_TEXT)
+    if (flow.plan.mode == FLOW_RUNS)
+        write_runs(taker->ids, count, taker->file);
+    else if (flow.plan.mode != FLOW_TEXT)
         fwrite(taker->ids, sizeof *taker->ids, count, taker->file);
     else
         for (size_t i = 0; i < count; i++)

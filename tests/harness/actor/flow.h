@@ -5,12 +5,13 @@
 #include <sleet.h>
 #include <stdbool.h>
 
-enum flow_mode { FLOW_NEXT, FLOW_TRY, FLOW_TEXT, FLOW_REOPEN };
+/* Files hold native uint64_t: an ID each, or for FLOW_RUNS a first ID and a count. Text is lines. */
+enum flow_mode { FLOW_NEXT, FLOW_TRY, FLOW_TEXT, FLOW_REOPEN, FLOW_RUNS };
 
 struct flow_plan {
     sleet *generator;
     const char *const *options; /* for FLOW_REOPEN */
-    const char *path;           /* thread N writes PATH.N: lines of text, or native uint64_t */
+    const char *path;           /* thread N writes PATH.N */
     size_t count;               /* for each thread; 0 flows until stopped, through errors too */
     size_t threads;             /* 0 runs it to its end on the calling thread */
     enum flow_mode mode;

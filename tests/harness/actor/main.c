@@ -89,7 +89,7 @@ static void do_stats(char **words)
 
 static enum flow_mode parse_mode(const char *word)
 {
-    static const char *const names[] = {"next", "try", "text", "reopen"};
+    static const char *const names[] = {"next", "try", "text", "reopen", "runs"};
     for (size_t i = 0; i < COUNT(names); i++)
         if (strcmp(word, names[i]) == 0)
             return (enum flow_mode)i;
