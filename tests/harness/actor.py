@@ -179,6 +179,8 @@ class Actor:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._replies.closed:
+            return
         with self._children, self._channel, self._replies:
             self.kill()
             os.close(self._handle)

@@ -31,16 +31,19 @@ class Call:
 class Proxy:
     """Forwards to a loopback port. Clients must wait for each reply, and must not use TLS.
 
-    `calls` lists the calls so far. `faults` maps a place in that list to what befalls that call.
+    `calls` lists the calls so far, unless `record` is off. `faults` maps a place in that list to
+    what befalls that call.
     """
 
-    def __init__(self, target: int, is_call: Callable[[bytes], bool] = _is_store_call) -> None:
+    def __init__(self, target: int, is_call: Callable[[bytes], bool] = _is_store_call,
+                 record: bool = True) -> None:
         self.target = target
         self.port = free_port()
         self.calls: list[Call] = []
         self.faults: dict[int, Fault] = {}
         self.connections = 0
         self._is_call = is_call
+        self._recording = record
         self._silent = False
         self._lock = threading.Lock()
         self._clients: set[socket.socket] = set()
@@ -118,7 +121,7 @@ class Proxy:
                 return
             if self._silent:
                 continue
-            if source is client and answered:
+            if source is client and answered and self._recording:
                 call = self._record(setup, data)
             elif source is client and call:
                 call.data += data
