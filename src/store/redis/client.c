@@ -43,6 +43,7 @@ int client_init(struct client *client, const char *url, unsigned replicas, sleet
         return code;
     pool_init(&client->pool, &ops);
     client->replicas = replicas;
+    snprintf(client->replicas_text, sizeof client->replicas_text, "%u", replicas);
     return 0;
 }
 
@@ -64,14 +65,16 @@ static void drop_reply(struct attempt *attempt)
 }
 
 /* `words` has room for the call. EVAL also loads the script, for the next EVALSHA. */
-static void spell(const struct call *call, const char *run_id, bool load, const char **words)
+static void spell(const struct attempt *attempt, const char *run_id, bool load, const char **words)
 {
+    const struct call *call = attempt->call;
     if (call->script) {
         *words++ = load ? "EVAL" : "EVALSHA";
         *words++ = load ? call->script->text : call->script->sha1;
         *words++ = "1";
         *words++ = call->key;
         *words++ = run_id;
+        *words++ = attempt->client->replicas_text;
     } else {
         *words++ = call->command;
         *words++ = call->key;
@@ -81,8 +84,8 @@ static void spell(const struct call *call, const char *run_id, bool load, const 
 
 static int send_call(struct attempt *attempt, struct connection *connection, bool asking, bool load)
 {
-    const char *words[5 + MAX_ARGUMENTS + 1];
-    spell(attempt->call, connection->run_id, load, words);
+    const char *words[6 + MAX_ARGUMENTS + 1];
+    spell(attempt, connection->run_id, load, words);
     drop_reply(attempt);
     int code = asking ? connection_command(connection, (const char *[]){"ASKING", NULL}, NULL,
                                            attempt->deadline, &attempt->error)
@@ -102,8 +105,8 @@ static int await_replicas(struct attempt *attempt, struct connection *connection
     int64_t left_ms = deadline_left_ns(attempt->deadline) / NS_PER_MS;
     bool can_move = atomic_load(&attempt->client->route.can_move);
     long long wait_ms = max_i64(can_move ? left_ms / 2 : left_ms * 3 / 4, 1); /* 0 is for ever */
-    char count[SLEET_NUMBER_SIZE], limit[SLEET_NUMBER_SIZE];
-    snprintf(count, sizeof count, "%u", wanted);
+    const char *count = attempt->client->replicas_text;
+    char limit[SLEET_NUMBER_SIZE];
     snprintf(limit, sizeof limit, "%lld", wait_ms);
 
     redisReply *reply;

@@ -11,8 +11,8 @@
 #define MAX_ARGUMENTS (12 + 3 * SLEET_MAX_FIELDS) /* a lease request has the most */
 
 /*
- * A script gets one key, then the server's run_id and the call's arguments. It replies with an
- * array that starts with 1 if it granted something, which replicas must then confirm; else 0.
+ * A script gets one key, then the server's run_id, `replicas` and the call's arguments. It replies
+ * with an array that starts with 1 if it granted something, which replicas must then confirm.
  */
 struct script {
     const char *text, *sha1;
@@ -30,6 +30,7 @@ struct client {
     struct route route;
     struct pool pool;
     unsigned replicas;
+    char replicas_text[SLEET_NUMBER_SIZE];
 };
 
 /* `client` starts zeroed. */

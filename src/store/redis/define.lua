@@ -1,7 +1,7 @@
 -- Stores a definition unless the name has one, and replies with the one that it has.
--- ARGV: run_id, the definition, and for a stamp its offset.
+-- ARGV from 3: the definition, and for a stamp its offset.
 
-local definition, offset = ARGV[2], ARGV[3]
+local definition, offset = ARGV[3], ARGV[4]
 local stored = redis.call('HMGET', key, 'version', 'definition', 'offset')
 exists(stored[1])
 current_incarnation()

@@ -1,5 +1,5 @@
 -- Acquires, renews or releases a node, by the rules in lease.h.
--- ARGV: run_id, operation, description, epoch_ms, tick_ms, lease_ms, tick, token; then for acquire
+-- ARGV from 3: operation, description, epoch_ms, tick_ms, lease_ms, tick, token; then for acquire
 -- the holder and each choice's shift, low and high; for the others, new_token and node.
 -- Reply: granted, outcome, now_ms, floor, lease_ms, node, start, mark, holder.
 --
@@ -12,9 +12,9 @@ local FIRST_WINDOW = 32 -- candidates that are tried in order
 local PROBES = 16 -- candidates that are tried in each later window
 local BATCH = 512 -- fields in one command; Lua's stack holds 8,000
 
-local operation, token = ARGV[2], ARGV[8]
-local epoch_ms, tick_ms = tonumber(ARGV[4]), tonumber(ARGV[5])
-local asked_lease_ms, tick = tonumber(ARGV[6]), tonumber(ARGV[7])
+local operation, token = ARGV[3], ARGV[9]
+local epoch_ms, tick_ms = tonumber(ARGV[5]), tonumber(ARGV[6])
+local asked_lease_ms, tick = tonumber(ARGV[7]), tonumber(ARGV[8])
 
 local header = redis.call('HMGET', key, 'version', 'incarnation', 'floor', 'lease_ms')
 local existed = exists(header[1])
@@ -92,7 +92,7 @@ end
 
 local function read_choices()
   local choices, count = {}, 1
-  for i = #ARGV - 2, 10, -3 do
+  for i = #ARGV - 2, 11, -3 do
     local low = tonumber(ARGV[i + 1])
     local size = ARGV[i + 2] - low + 1
     choices[#choices + 1] = {weight = 2 ^ ARGV[i], low = low, size = size}
@@ -190,7 +190,7 @@ local function acquire()
   end
   local grant = read_grant(node)
   grant.start, grant.mark = math.max(tick, grant.mark, floor), limit_for(lease_ms)
-  grant.holder = ARGV[9]
+  grant.holder = ARGV[10]
   if grant.start >= grant.mark then
     return reply(EMPTY, grant)
   end
@@ -199,7 +199,7 @@ local function acquire()
 end
 
 local function renew_or_release()
-  local new_token, grant = ARGV[9], read_grant(tonumber(ARGV[10]))
+  local new_token, grant = ARGV[10], read_grant(tonumber(ARGV[11]))
   if grant.token ~= token and grant.token ~= new_token then
     return reply(LOST)
   elseif operation == 'renew' then
@@ -213,7 +213,7 @@ end
 -- Writes may have been lost. The new floor stands for every mark, so the nodes' fields can go.
 local function start_afresh()
   floor = math.max(highest_mark(math.huge), limit_for(math.max(lease_ms, asked_lease_ms)))
-  local description = redis.call('HGET', key, 'description') or ARGV[3]
+  local description = redis.call('HGET', key, 'description') or ARGV[4]
   redis.call('DEL', key)
   redis.call('HSET', key, 'version', '1', 'description', description, 'incarnation', incarnation,
     'floor', digits(floor), 'lease_ms', digits(lease_ms))

@@ -1,5 +1,6 @@
 -- What every script starts with; the build puts this before each.
--- KEYS[1] is the record, a hash. ARGV[1] is the server's run_id.
+-- KEYS[1] is the record, a hash. ARGV[1] is the server's run_id, and ARGV[2] the number of
+-- replicas that must confirm a write.
 --
 -- Redis does not undo a script that fails, so each checks what it has read before it writes.
 
@@ -30,6 +31,15 @@ local function exists(version)
   return false
 end
 
+-- WAIT alone is not enough. An old primary grants for as long as it keeps its replicas, so the new
+-- one must not reckon what may have been granted until they have come over.
+local function require_replicas(info)
+  local _, online = string.gsub(info, 'state=online', '')
+  if online < tonumber(ARGV[2]) then
+    error('SLEET_FEW_REPLICAS')
+  end
+end
+
 -- It changes whenever writes may have been lost: run_id at a restart, and master_replid at a
 -- promotion, also of a server that was the primary before.
 local function current_incarnation()
@@ -37,6 +47,9 @@ local function current_incarnation()
   -- Even a replica that accepts writes must grant nothing.
   if not string.find(info, 'role:master', 1, true) then
     error('READONLY')
+  end
+  if ARGV[2] ~= '0' then
+    require_replicas(info)
   end
   local _, label_end = string.find(info, 'master_replid:', 1, true)
   return ARGV[1] .. ' ' .. string.sub(info, label_end + 1, label_end + 40)

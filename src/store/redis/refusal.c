@@ -35,6 +35,8 @@ static const struct refusal {
     {"TRYAGAIN", SLEET_E_STORE, REMEDY_WAIT, "the Cluster is moving the slot of Sleet's keys"},
     {"LOADING", SLEET_E_STORE, REMEDY_WAIT, "it is still loading its data"},
     {"BUSY ", SLEET_E_STORE, REMEDY_WAIT, "it is busy with another client's script"},
+    {"SLEET_FEW_REPLICAS", SLEET_E_STORE, REMEDY_ELSEWHERE,
+     "it has fewer replicas online than the option replicas asks for"},
     {"NOREPLICAS", SLEET_E_STORE, REMEDY_ELSEWHERE,
      "it has fewer replicas than its min-replicas-to-write"},
     {"OOM ", SLEET_E_STORE, REMEDY_NONE, "it is out of memory (maxmemory), and refuses writes"},

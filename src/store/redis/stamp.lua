@@ -1,11 +1,11 @@
 -- Takes stamps from a counter whose period is a second, by the rules in store.h.
--- ARGV: run_id, description, offset, capacity, least, most.
+-- ARGV from 3: description, offset, capacity, least, most.
 -- Reply: granted, outcome, now_ms, offset, period, forgot, first, count.
 
 local TAKEN, FULL, OFFSET_DIFFERS = 0, 1, 2
 
-local offset, capacity = tonumber(ARGV[3]), tonumber(ARGV[4])
-local least, most = tonumber(ARGV[5]), tonumber(ARGV[6])
+local offset, capacity = tonumber(ARGV[4]), tonumber(ARGV[5])
+local least, most = tonumber(ARGV[6]), tonumber(ARGV[7])
 
 local stored = redis.call('HMGET', key, 'version', 'incarnation', 'offset', 'period', 'count')
 local has_counter = exists(stored[1]) and (stored[2] or stored[3])
@@ -19,13 +19,13 @@ if has_counter then
     return {0, OFFSET_DIFFERS, now_ms, tonumber(stored[3]), period, 0, 0, 0}
   end
 else
-  redis.call('HSET', key, 'version', '1', 'description', ARGV[2], 'offset', ARGV[3],
+  redis.call('HSET', key, 'version', '1', 'description', ARGV[3], 'offset', ARGV[4],
     'period', '0', 'count', '0')
 end
 
 if stored[2] ~= incarnation then
   period = math.max(period, now)
-  redis.call('HSET', key, 'incarnation', incarnation, 'period', digits(period), 'count', ARGV[4])
+  redis.call('HSET', key, 'incarnation', incarnation, 'period', digits(period), 'count', ARGV[5])
   if least > 0 then
     return {0, FULL, now_ms, offset, period, 1, 0, 0}
   end

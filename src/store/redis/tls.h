@@ -1,6 +1,6 @@
 /*
- * TLS over a connected socket. It uses OpenSSL itself, because hiredis_ssl checks no host name,
- * raises SIGPIPE, and is missing from hiredis before 1.0.
+ * TLS over a connected socket. It uses OpenSSL itself, because hiredis_ssl needs hiredis's own
+ * socket (see socket.h), and is missing before hiredis 1.0.
  */
 #ifndef SLEET_STORE_REDIS_TLS_H
 #define SLEET_STORE_REDIS_TLS_H
