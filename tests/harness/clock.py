@@ -16,7 +16,10 @@ def clear_after(pid: int) -> None:
 
 
 class Clock:
-    """Processes started with `env` see the real time plus an offset; monotonic time is true."""
+    """Processes started with `env` see the real time plus an offset; monotonic time is true.
+
+    It works under the sanitizers and on PostgreSQL. Redis does not start under it.
+    """
 
     def __init__(self, file: Path, offset_s: float = 0) -> None:
         if not _LIBRARY.exists():

@@ -11,6 +11,7 @@ import threading
 from pathlib import Path
 from typing import Any, Self, Sequence
 
+from .clock import clear_after
 from .ports import free_port
 from .waiting import CEILING_S, wait_for
 
@@ -76,9 +77,11 @@ class Daemon:
 
     def start(self) -> None:
         assert not self.process, "the server is running already"
+        # Set after the change of user: libfaketime opens files as the first user that loads it.
+        variables = [f"{name}={value}" for name, value in self.env.items()]
         with open(self.dir / "log", "ab") as log:
             self.process = process = spawn(
-                self.command(), self.unprivileged, cwd=self.dir, env=self.env,
+                ["env", "-i", *variables, *self.command()], self.unprivileged, cwd=self.dir,
                 stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         wait_for(lambda: process.poll() is not None or self.answers(),
                  f"{type(self).__name__} to start", ignore=Exception)
@@ -131,4 +134,5 @@ class Daemon:
             self.resume()
             self.process.send_signal(number)
             self.process.wait(CEILING_S)
+            clear_after(self.pid)
             self.process = None
