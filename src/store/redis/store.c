@@ -163,7 +163,7 @@ static int redis_stamp(struct store *store, const struct stamp_request *request,
         return code;
     redisReply **parts = answer->element;
     *reply = (struct stamp_reply){
-        .outcome = parts[1]->integer,
+        .outcome = (unsigned)parts[1]->integer,
         .now_ms = parts[2]->integer,
         .offset_s = (int32_t)parts[3]->integer,
         .period = parts[4]->integer,
