@@ -1,0 +1,55 @@
+/* Options from every source, merged and read. */
+#ifndef SLEET_CORE_CONFIG_H
+#define SLEET_CORE_CONFIG_H
+
+#include "core/layout.h"
+#include "core/options.h"
+#include "core/stamp_format.h"
+
+/* A stored definition and the given options may not disagree; both win over the last two. */
+enum source { FROM_GIVEN, FROM_DEFINITION, FROM_DEFAULTS, FROM_ENVIRONMENT, SOURCE_COUNT };
+
+struct sources {
+    struct options from[SOURCE_COUNT];
+};
+
+/* In the order of the option's choices. */
+enum on_rollback { ROLLBACK_CONTINUE, ROLLBACK_WAIT, ROLLBACK_FAIL };
+
+struct range {
+    uint64_t low, high;
+};
+
+struct config {
+    struct span store; /* points into its source, so it is only for opening the store */
+    char name[SLEET_NAME_SIZE];
+    int64_t timeout_ms;
+    uint64_t replicas;
+    bool environment;
+    sleet_kind kind;
+
+    struct layout layout;
+    struct range ranges[SLEET_MAX_FIELDS]; /* what each of the layout's node fields may be */
+    enum on_rollback on_rollback;
+    int64_t max_lead_ms, lease_ms;
+    bool spread;
+
+    struct stamp_format stamp;
+
+    uint64_t start;
+    uint64_t block; /* 0 to size it to the rate */
+};
+
+/* Reads only what is needed to reach a definition: store, name, timeout, replicas, environment. */
+int config_read_access(struct config *config, const struct sources *sources, sleet_error *err);
+
+/* Reads everything but the node fields. */
+int config_read(struct config *config, const struct sources *sources, sleet_error *err);
+
+/* Then, for generating: checks the layout, and reads the node fields. */
+int config_read_nodes(struct config *config, const struct sources *sources, sleet_error *err);
+
+/* The key under which a store keeps the generator's state. */
+void config_key(const struct config *config, char *key, size_t size);
+
+#endif

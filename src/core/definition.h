@@ -1,0 +1,21 @@
+/*
+ * A definition is options in one spelling, with a space between: the same generator always gives
+ * the same text. Stores keep it, so the spelling never changes.
+ */
+#ifndef SLEET_CORE_DEFINITION_H
+#define SLEET_CORE_DEFINITION_H
+
+#include "core/config.h"
+
+/* Writes every option that shapes the IDs, then the other lasting ones that `chosen` holds. */
+void definition_write(const struct config *config, const struct options *chosen,
+                      char text[SLEET_DEFINITION_SIZE]);
+
+/* Reads stored text by itself. Text that this release cannot read gives SLEET_E_VERSION. */
+int definition_read(struct config *config, const char *name, const char *text, sleet_error *err);
+
+/* As config_read, with `text` among the sources; refuses given options that contradict it. */
+int definition_apply(struct config *config, struct sources *sources, const char *text,
+                     sleet_error *err);
+
+#endif

@@ -1,0 +1,213 @@
+#include "core/options.h"
+
+#include <string.h>
+
+#include "core/error.h"
+
+#define SNOWFLAKE SLEET_FOR_SNOWFLAKE
+#define STAMP SLEET_FOR_STAMP
+#define SEQUENCE SLEET_FOR_SEQUENCE
+#define ANY (SNOWFLAKE | STAMP | SEQUENCE)
+
+/* A path or URL is the longest value that anyone has. */
+#define MAX_VALUE 4000
+
+static const sleet_option table[OPTION_COUNT] = {
+    [OPTION_STORE] = {"store", "SLEET_STORE", "DIR|URL", NULL,
+                      "$XDG_STATE_HOME/sleet, else ~/.local/state/sleet",
+                      "where state is kept: a directory, or a redis://, rediss://, "
+                      "redis+sentinel:// or postgresql:// URL",
+                      ANY, 1},
+    [OPTION_NAME] = {"name", "SLEET_NAME", "NAME", NULL, "none", "a generator made by create", ANY,
+                     1},
+    [OPTION_KIND] = {"kind", "SLEET_KIND", "KIND", "snowflake|stamp|sequence", "snowflake",
+                     "the kind of ID", ANY, 1},
+    [OPTION_LAYOUT] = {"layout", "SLEET_LAYOUT", "LAYOUT", NULL, "snowflake",
+                       "a preset, or fields from high to low: time:41,worker:10,sequence:12",
+                       SNOWFLAKE, 1},
+    [OPTION_EPOCH] = {"epoch", "SLEET_EPOCH", "TIME", NULL, "the preset's",
+                      "when time starts: Unix milliseconds, or an RFC 3339 date or time", SNOWFLAKE,
+                      1},
+    [OPTION_TICK] = {"tick", "SLEET_TICK", "DURATION", NULL, "the preset's",
+                     "the unit of the time field", SNOWFLAKE, 1},
+    [OPTION_WORKER] = {"worker", "SLEET_WORKER", "N", NULL, "chosen by the store",
+                       "the worker field: a number, or a range to choose from (10-19)", SNOWFLAKE,
+                       0},
+    [OPTION_DATACENTER] = {"datacenter", "SLEET_DATACENTER", "N", NULL, "chosen by the store",
+                           "the datacenter field: a number or a range", SNOWFLAKE, 0},
+    [OPTION_FIELD] = {"field", "SLEET_FIELD", "NAME=N", NULL, "chosen by the store",
+                      "any node field: a number or a range; may be repeated", SNOWFLAKE, 0},
+    [OPTION_ON_ROLLBACK] = {"on-rollback", "SLEET_ON_ROLLBACK", "MODE", "continue|wait|fail",
+                            "continue", "what to do when the clock steps back", SNOWFLAKE, 0},
+    [OPTION_MAX_LEAD] = {"max-lead", "SLEET_MAX_LEAD", "DURATION", NULL, "0ms",
+                         "how far a burst may run ahead of the clock", SNOWFLAKE, 0},
+    [OPTION_SPREAD] = {"spread", "SLEET_SPREAD", "SWITCH", "on|off", "on",
+                       "vary where each tick's sequence starts, so that id % shards is even",
+                       SNOWFLAKE, 0},
+    [OPTION_LEASE] = {"lease", "SLEET_LEASE", "DURATION", NULL, "30s",
+                      "how far ahead a store grants time", SNOWFLAKE, 0},
+    [OPTION_PREFIX] = {"prefix", "SLEET_PREFIX", "TEXT", NULL, "none", "text before a stamp's date",
+                       STAMP, 1},
+    [OPTION_DATE_FORMAT] = {"date-format", "SLEET_DATE_FORMAT", "FORMAT", NULL, "%Y%m%d%H%M%S",
+                            "a stamp's date, from the year down with no unit skipped", STAMP, 1},
+    [OPTION_DIGITS] = {"digits", "SLEET_DIGITS", "N", NULL, "6", "the width of a stamp's counter",
+                       STAMP, 1},
+    [OPTION_UTC_OFFSET] = {"utc-offset", "SLEET_UTC_OFFSET", "OFFSET", NULL, "+00:00",
+                           "the fixed offset of a stamp's date", STAMP, 1},
+    [OPTION_START] = {"start", "SLEET_START", "N", NULL, "1", "a sequence's first value", SEQUENCE,
+                      1},
+    [OPTION_BLOCK] = {"block", "SLEET_BLOCK", "N", NULL, "sized to the rate",
+                      "how many values a sequence takes from PostgreSQL at once; 1 keeps strict "
+                      "order across hosts",
+                      SEQUENCE, 0},
+    [OPTION_TIMEOUT] = {"timeout", "SLEET_TIMEOUT", "DURATION", NULL, "5s",
+                        "the longest that a call waits for a store or a clock", ANY, 1},
+    [OPTION_REPLICAS] = {"replicas", "SLEET_REPLICAS", "N", NULL, "0",
+                         "Redis replicas that must confirm a write", ANY, 0},
+    [OPTION_ENVIRONMENT] = {"environment", "SLEET_ENVIRONMENT", "SWITCH", "on|off", "on",
+                            "whether SLEET_* variables are read", ANY, 1},
+};
+
+const sleet_option *sleet_option_at(size_t index)
+{
+    return index < OPTION_COUNT ? &table[index] : NULL;
+}
+
+const char *sleet_kind_name(sleet_kind kind)
+{
+    static const char *const names[] = {"snowflake", "stamp", "sequence"};
+    return (size_t)kind <= SLEET_SEQUENCE ? names[kind] : "unknown";
+}
+
+struct span option_choice(enum option option, unsigned index)
+{
+    struct span rest = span_of(table[option].choices);
+    for (; index > 0 && rest.at; index--)
+        span_cut(&rest, '|');
+    return rest.at ? span_cut(&rest, '|') : rest;
+}
+
+static bool same_word(struct span a, struct span b)
+{
+    char word[64];
+    return span_copy_lower(b, word, sizeof word) && span_is(a, word);
+}
+
+int option_choose(enum option option, struct span value, unsigned *index, sleet_error *err)
+{
+    for (*index = 0; option_choice(option, *index).at; ++*index) {
+        if (same_word(value, option_choice(option, *index)))
+            return 0;
+    }
+    return error_set(err, SLEET_E_OPTION, "'%.*s' is not one of %s", SHOWN(value),
+                     table[option].choices);
+}
+
+static size_t pin_index(const struct options *options, struct span name)
+{
+    size_t index = 0;
+    while (index < options->pin_count && !same_word(options->pins[index].name, name))
+        index++;
+    return index;
+}
+
+const struct pin *options_find_pin(const struct options *options, const char *field)
+{
+    size_t index = pin_index(options, span_of(field));
+    return index < options->pin_count ? &options->pins[index] : NULL;
+}
+
+static int add_pin(struct options *options, struct pin pin, sleet_error *err)
+{
+    size_t index = pin_index(options, pin.name);
+    if (index == SLEET_MAX_FIELDS)
+        return error_set(err, SLEET_E_OPTION, "field: a layout has at most %d fields",
+                         SLEET_MAX_FIELDS);
+    options->pins[index] = pin;
+    options->pin_count += index == options->pin_count;
+    return 0;
+}
+
+/* NAME=VALUE, or several with commas between, since a variable cannot be repeated. */
+static int add_fields(struct options *options, struct span list, sleet_error *err)
+{
+    int code = 0;
+    while (list.at && !code) {
+        struct span value = span_cut(&list, ',');
+        struct span name = span_clean(span_cut(&value, '='));
+        if (!value.at)
+            return error_set(err, SLEET_E_OPTION,
+                             "field: '%.*s' is not NAME=VALUE, such as shard=12", SHOWN(name));
+        code = add_pin(options, (struct pin){name, span_clean(value), OPTION_FIELD}, err);
+    }
+    return code;
+}
+
+int options_set(struct options *options, enum option option, struct span value, sleet_error *err)
+{
+    const char *name = table[option].name;
+    if (value.length > MAX_VALUE)
+        return error_set(err, SLEET_E_OPTION, "%s: the value has over %d bytes", name, MAX_VALUE);
+    value = span_clean(value);
+    /* An unset shell variable must not turn into another store or a random worker. */
+    if (value.length == 0 && option != OPTION_PREFIX)
+        return error_set(err, SLEET_E_OPTION, "%s: the value is empty", name);
+    options->values[option] = value;
+    if (option == OPTION_WORKER || option == OPTION_DATACENTER)
+        return add_pin(options, (struct pin){span_of(name), value, option}, err);
+    return option == OPTION_FIELD ? add_fields(options, value, err) : 0;
+}
+
+static int refuse_unknown(struct span name, sleet_error *err)
+{
+    /* It may be a URL that lost its "store=", so show only what looks like a name. */
+    if (!span_is_made_of(name, "-_"))
+        return error_set(err, SLEET_E_OPTION, "an option is not of the form NAME=VALUE");
+    return error_set(err, SLEET_E_OPTION, "unknown option '%.*s'", SHOWN(name));
+}
+
+static int add_one(struct options *options, struct span text, sleet_error *err)
+{
+    struct span name = span_clean(span_cut(&text, '='));
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        if (!span_is(name, table[option].name))
+            continue;
+        if (!text.at)
+            return error_set(err, SLEET_E_OPTION, "%s needs a value: %s=%s", table[option].name,
+                             table[option].name, table[option].argument);
+        return options_set(options, option, text, err);
+    }
+    return refuse_unknown(name, err);
+}
+
+int options_add_list(struct options *options, const char *const *list, sleet_error *err)
+{
+    int code = 0;
+    for (; list && *list && !code; list++)
+        code = add_one(options, span_of(*list), err);
+    return code;
+}
+
+int options_add_definition(struct options *options, const char *definition, sleet_error *err)
+{
+    int code = 0;
+    for (struct span rest = span_of(definition); rest.at && !code;)
+        code = add_one(options, span_cut(&rest, ' '), err);
+    return code;
+}
+
+int options_add_environment(struct options *options, char *(*get)(const char *variable),
+                            sleet_error *err)
+{
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        const char *value = get(table[option].variable);
+        if (!value || span_clean(span_of(value)).length == 0)
+            continue;
+        int code = options_set(options, option, span_of(value), err);
+        if (code) {
+            error_prefix(err, "%s", table[option].variable);
+            return code;
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,167 @@
+#include "core/span.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+struct span span_of(const char *text)
+{
+    return (struct span){text, strlen(text)};
+}
+
+static bool strip_start(struct span *span, const char *text)
+{
+    size_t length = strlen(text);
+    if (span->length < length || memcmp(span->at, text, length) != 0)
+        return false;
+    span->at += length;
+    span->length -= length;
+    return true;
+}
+
+static bool strip_end(struct span *span, const char *text)
+{
+    size_t length = strlen(text);
+    if (span->length < length || memcmp(span->at + span->length - length, text, length) != 0)
+        return false;
+    span->length -= length;
+    return true;
+}
+
+static bool strip_blank(struct span *span)
+{
+    /* The last three: a no-break space, a zero-width space and a byte order mark. */
+    static const char *const blanks[] = {" ",        "\t",           "\r",          "\n",
+                                         "\xc2\xa0", "\xe2\x80\x8b", "\xef\xbb\xbf"};
+    for (size_t i = 0; i < COUNT(blanks); i++) {
+        if (strip_start(span, blanks[i]) || strip_end(span, blanks[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool strip_quotes(struct span *span)
+{
+    /* ="…" is how a spreadsheet keeps a long number as text; the last two are curly quotes. */
+    static const char *const pairs[][2] = {{"\"", "\""},
+                                           {"'", "'"},
+                                           {"=\"", "\""},
+                                           {"\xe2\x80\x9c", "\xe2\x80\x9d"},
+                                           {"\xe2\x80\x98", "\xe2\x80\x99"}};
+    for (size_t i = 0; i < COUNT(pairs); i++) {
+        struct span inner = *span;
+        if (strip_start(&inner, pairs[i][0]) && strip_end(&inner, pairs[i][1])) {
+            *span = inner;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_clean(struct span span)
+{
+    return span.length == 0 || (is_digit(span.at[0]) && is_digit(span.at[span.length - 1]));
+}
+
+struct span span_clean(struct span span)
+{
+    while (!is_clean(span) && (strip_blank(&span) || strip_quotes(&span)))
+        continue;
+    return span;
+}
+
+static int folded(char c)
+{
+    return c == '_' ? '-' : to_lower(c);
+}
+
+bool span_skip(struct span *span, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (span->length < length)
+        return false;
+    for (size_t i = 0; i < length; i++) {
+        if (folded(span->at[i]) != folded(prefix[i]))
+            return false;
+    }
+    span->at += length;
+    span->length -= length;
+    return true;
+}
+
+bool span_is(struct span span, const char *word)
+{
+    return span_skip(&span, word) && span.length == 0;
+}
+
+struct span span_cut(struct span *rest, char separator)
+{
+    struct span head = *rest;
+    const char *found = memchr(rest->at, separator, rest->length);
+    *rest = (struct span){NULL, 0};
+    if (found) {
+        *rest = (struct span){found + 1, head.length - (size_t)(found + 1 - head.at)};
+        head.length = (size_t)(found - head.at);
+    }
+    return head;
+}
+
+struct span span_digits(struct span *rest)
+{
+    struct span digits = {rest->at, 0};
+    while (digits.length < rest->length && is_digit(rest->at[digits.length]))
+        digits.length++;
+    rest->at += digits.length;
+    rest->length -= digits.length;
+    return digits;
+}
+
+bool span_number(struct span span, uint64_t *number)
+{
+    *number = 0;
+    for (size_t i = 0; i < span.length; i++) {
+        if (!is_digit(span.at[i]) || __builtin_mul_overflow(*number, 10U, number) ||
+            __builtin_add_overflow(*number, (unsigned)(span.at[i] - '0'), number))
+            return false;
+    }
+    return span.length > 0;
+}
+
+bool span_is_made_of(struct span span, const char *others)
+{
+    for (size_t i = 0; i < span.length; i++) {
+        char c = span.at[i];
+        if (!is_letter(c) && !is_digit(c) && !(c && strchr(others, c)))
+            return false;
+    }
+    return true;
+}
+
+bool span_copy_lower(struct span span, char *text, size_t size)
+{
+    if (span.length >= size)
+        return false;
+    for (size_t i = 0; i < span.length; i++)
+        text[i] = to_lower(span.at[i]);
+    text[span.length] = '\0';
+    return true;
+}
+
+void text_mask(char *text, const char *others)
+{
+    for (; *text; text++) {
+        if (!span_is_made_of((struct span){text, 1}, others))
+            *text = '?';
+    }
+}
+
+void text_append(char *text, size_t size, const char *format, ...)
+{
+    size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
+}
