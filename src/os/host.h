@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/calendar.h"
 #include "sleet.h"
 
 struct host_thread;
@@ -37,5 +38,10 @@ struct host {
 };
 
 extern const struct host system_host;
+
+static inline int64_t host_real_ms(const struct host *host)
+{
+    return floor_div(host->real_ns(host), NS_PER_MS);
+}
 
 #endif

@@ -1,0 +1,91 @@
+#include "os/deadline.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "core/calendar.h"
+#include "core/error.h"
+#include "core/timetext.h"
+
+/* The longest stretch without a look at the hook; sleet.h promises it. */
+#define SLICE_NS (50 * NS_PER_MS)
+
+static _Thread_local struct {
+    int (*interrupted)(void *context);
+    void *context;
+} hook;
+
+void sleet_set_interrupt(int (*interrupted)(void *context), void *context)
+{
+    hook.interrupted = interrupted;
+    hook.context = context;
+}
+
+struct deadline deadline_after(const struct host *host, int64_t timeout_ms)
+{
+    return (struct deadline){host, host->mono_ns(host) + timeout_ms * NS_PER_MS, timeout_ms, NULL};
+}
+
+int64_t deadline_left_ns(const struct deadline *deadline)
+{
+    return deadline->at_ns - deadline->host->mono_ns(deadline->host);
+}
+
+static int check_interrupt(const struct deadline *deadline, sleet_error *err)
+{
+    if ((deadline->cancelled && atomic_load(deadline->cancelled)) ||
+        (hook.interrupted && hook.interrupted(hook.context)))
+        return error_set(err, SLEET_E_INTERRUPTED, "the wait was interrupted");
+    return 0;
+}
+
+static int time_out(const struct deadline *deadline, sleet_error *err)
+{
+    return error_set(err, SLEET_E_TIMEOUT, "the call would outlast timeout=%s",
+                     duration_text(deadline->timeout_ms).text);
+}
+
+int deadline_await(const struct deadline *deadline, atomic_uint *word, unsigned seen,
+                   sleet_error *err)
+{
+    while (atomic_load(word) == seen) {
+        int64_t left_ns = deadline_left_ns(deadline);
+        if (left_ns <= 0)
+            return time_out(deadline, err);
+        deadline->host->pause(deadline->host, word, seen, min_i64(left_ns, SLICE_NS));
+        if (check_interrupt(deadline, err))
+            return SLEET_E_INTERRUPTED;
+    }
+    return 0;
+}
+
+int deadline_sleep(const struct deadline *deadline, int64_t ns, sleet_error *err)
+{
+    int64_t spare_ns = deadline_left_ns(deadline) - ns;
+    if (spare_ns < 0)
+        return time_out(deadline, err);
+    atomic_uint never = 0;
+    struct deadline waking = *deadline;
+    waking.at_ns -= spare_ns;
+    if (deadline_await(&waking, &never, 0, NULL) == SLEET_E_INTERRUPTED)
+        return error_set(err, SLEET_E_INTERRUPTED, "the wait was interrupted");
+    return 0;
+}
+
+int deadline_poll(const struct deadline *deadline, int fd, short events, sleet_error *err)
+{
+    struct pollfd watched = {.fd = fd, .events = events};
+    for (;;) {
+        int64_t left_ns = deadline_left_ns(deadline);
+        if (left_ns <= 0)
+            return time_out(deadline, err);
+        int64_t slice_ms = (min_i64(left_ns, SLICE_NS) + NS_PER_MS - 1) / NS_PER_MS;
+        int ready = poll(&watched, 1, (int)slice_ms);
+        if (ready > 0)
+            return 0;
+        if (ready < 0 && errno != EINTR)
+            return error_set(err, SLEET_E_SYSTEM, "poll failed: %s", strerror(errno));
+        if (check_interrupt(deadline, err))
+            return SLEET_E_INTERRUPTED;
+    }
+}

@@ -1,0 +1,57 @@
+#include "os/guard.h"
+
+#include <stddef.h>
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, guard) guards = LIST_HEAD_INITIALIZER(guards);
+
+static void before_fork(void)
+{
+    pthread_mutex_lock(&list_mutex);
+    struct guard *guard;
+    LIST_FOREACH (guard, &guards, link)
+        guard_lock(guard);
+}
+
+static void after_fork(void)
+{
+    struct guard *guard;
+    LIST_FOREACH (guard, &guards, link)
+        guard_unlock(guard);
+    pthread_mutex_unlock(&list_mutex);
+}
+
+static void after_fork_in_child(void)
+{
+    struct guard *guard;
+    LIST_FOREACH (guard, &guards, link) {
+        if (guard->in_child)
+            guard->in_child(guard->owner);
+    }
+    after_fork();
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+}
+
+void guard_init(struct guard *guard, void (*in_child)(void *owner), void *owner)
+{
+    pthread_once(&once, watch_forks);
+    pthread_mutex_init(&guard->mutex, NULL);
+    guard->in_child = in_child;
+    guard->owner = owner;
+    pthread_mutex_lock(&list_mutex);
+    LIST_INSERT_HEAD(&guards, guard, link);
+    pthread_mutex_unlock(&list_mutex);
+}
+
+void guard_destroy(struct guard *guard)
+{
+    pthread_mutex_lock(&list_mutex);
+    LIST_REMOVE(guard, link);
+    pthread_mutex_unlock(&list_mutex);
+    pthread_mutex_destroy(&guard->mutex);
+}

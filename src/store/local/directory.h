@@ -1,0 +1,28 @@
+/* The directory of a local store, and making files in it so that they appear whole or not at all.
+ */
+#ifndef SLEET_STORE_LOCAL_DIRECTORY_H
+#define SLEET_STORE_LOCAL_DIRECTORY_H
+
+#include <limits.h>
+
+#include "sleet.h"
+
+/* Leaves room in a path for any file's name. */
+#define DIRECTORY_SIZE (PATH_MAX - NAME_MAX - 1)
+
+/* The absolute path that the `store` option means; for "", the default. It makes nothing. */
+int directory_locate(const char *address, char directory[DIRECTORY_SIZE], sleet_error *err);
+
+/* Gives `path` these bytes, durably, unless it exists. `made` tells which happened. */
+int directory_publish(const char *directory, const char *path, const void *bytes, size_t size,
+                      int *made, sleet_error *err);
+
+int directory_sync(const char *directory, sleet_error *err);
+
+/* Refuses a file on a file system whose mapped pages other hosts would not see. */
+int directory_check_local(int fd, const char *path, sleet_error *err);
+
+/* SLEET_E_STORE or SLEET_E_DENIED, from errno, naming the `store` option. */
+int directory_refuse(const char *action, const char *path, sleet_error *err);
+
+#endif

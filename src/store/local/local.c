@@ -1,0 +1,252 @@
+#include "store/local/local.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/definition.h"
+#include "core/error.h"
+#include "core/hash.h"
+#include "store/local/directory.h"
+
+/* A counter's ceiling is at least this far ahead, so that slow use seldom syncs. */
+#define LEAST_STEP 100
+
+struct local_store {
+    struct store store;
+    uint64_t boot;
+    char directory[DIRECTORY_SIZE];
+};
+
+static const char *const suffixes[] = {
+    [PAGE_NODE] = ".node", [PAGE_PICK] = ".pick", [PAGE_STAMP] = ".stamp", [PAGE_NAME] = ".name"};
+
+/* A stamp's key may hold '/', so its file is named by a hash. */
+static void path_of(const struct local_store *local, const struct local_entry *entry,
+                    char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/", local->directory);
+    if (entry->type == PAGE_STAMP)
+        text_append(path, PATH_MAX, "%016" PRIx64, hash_bytes(entry->key, strlen(entry->key)));
+    else
+        text_append(path, PATH_MAX, "%s", entry->key);
+    if (entry->type == PAGE_NODE)
+        text_append(path, PATH_MAX, ".%" PRIu64, entry->value);
+    text_append(path, PATH_MAX, "%s", suffixes[entry->type]);
+}
+
+static int open_entry(const struct local_store *local, const struct local_entry *entry,
+                      bool writing, struct state_file *file, sleet_error *err)
+{
+    char path[PATH_MAX];
+    path_of(local, entry, path);
+    int code = state_file_open(file, path, writing, local->boot, err);
+    if (code || !file->page)
+        return code;
+    const struct page_header *header = &file->page->header;
+    if (header->type == entry->type && strcmp(header->key, entry->key) == 0 &&
+        (entry->type != PAGE_NODE || header->value == entry->value))
+        return 0;
+    state_file_close(file);
+    return error_set(err, SLEET_E_DAMAGED,
+                     "store file %.140s is damaged: it holds another generator's state", path);
+}
+
+static int open_or_make(const struct local_store *local, const struct local_entry *entry,
+                        uint64_t position, struct state_file *file, int *made, sleet_error *err)
+{
+    *made = 0;
+    int code = open_entry(local, entry, true, file, err);
+    if (code || file->page)
+        return code;
+    struct page page = {
+        .header = {.type = entry->type, .value = entry->value, .scale = entry->scale}};
+    snprintf(page.header.key, sizeof page.header.key, "%s", entry->key);
+    snprintf(page.header.text, sizeof page.header.text, "%s", entry->text);
+    page_seal(&page, position, local->boot);
+    char path[PATH_MAX];
+    path_of(local, entry, path);
+    code = directory_publish(local->directory, path, &page, sizeof page, made, err);
+    if (!code)
+        code = open_entry(local, entry, true, file, err);
+    if (!code && !file->page)
+        return error_set(err, SLEET_E_DAMAGED, "store file %.140s was removed as it was made",
+                         path);
+    return code;
+}
+
+int local_attach(struct store *store, const struct local_entry *entry, struct state_file *file,
+                 int *made, sleet_error *err)
+{
+    const struct local_store *local = (struct local_store *)store;
+    if (entry->type != PAGE_NAME)
+        return open_or_make(local, entry, 0, file, made, err);
+    *made = 0;
+    int code = open_entry(local, entry, true, file, err);
+    if (!code && !file->page)
+        return error_set(err, SLEET_E_NOT_FOUND, "%s was removed from store %s", entry->key,
+                         store->label);
+    return code;
+}
+
+int local_make_room(struct state_file *file, uint64_t needed, uint64_t most_ahead, uint64_t end,
+                    sleet_error *err)
+{
+    struct page_state *state = &file->page->state;
+    /* The last step lasted this long. After a reboot that is any number, and the bounds hold. */
+    double lasted_ns = (double)system_host.mono_ns(&system_host) - (double)state->raised_ns;
+    double growth = lasted_ns <= 0 ? 0 : lasted_ns < NS_PER_S / 4 ? 4 : NS_PER_S / lasted_ns;
+    double wanted = (double)state->step * growth;
+    uint64_t step = wanted >= (double)most_ahead ? most_ahead : (uint64_t)wanted;
+    if (step < LEAST_STEP)
+        step = most_ahead < LEAST_STEP ? most_ahead : LEAST_STEP;
+    atomic_store(&state->step, step);
+    return state_file_raise(file, step < end - needed ? needed + step : end, err);
+}
+
+static int define(struct store *store, const struct definition *definition,
+                  char stored[SLEET_DEFINITION_SIZE], const struct deadline *deadline,
+                  sleet_error *err)
+{
+    (void)deadline;
+    struct local_entry entry = {PAGE_NAME, definition->name, definition->text, definition->kind, 0};
+    uint64_t position = definition->kind == SLEET_SEQUENCE ? definition->start : 0;
+    struct state_file file;
+    int made = 0;
+    int code = open_or_make((struct local_store *)store, &entry, position, &file, &made, err);
+    if (code)
+        return code;
+    memcpy(stored, file.page->header.text, SLEET_DEFINITION_SIZE);
+    state_file_close(&file);
+    return 0;
+}
+
+static int lookup(struct store *store, const char *name, char stored[SLEET_DEFINITION_SIZE],
+                  const struct deadline *deadline, sleet_error *err)
+{
+    (void)deadline;
+    struct local_entry entry = {.type = PAGE_NAME, .key = name};
+    struct state_file file;
+    int code = open_entry((struct local_store *)store, &entry, false, &file, err);
+    snprintf(stored, SLEET_DEFINITION_SIZE, "%s", file.page ? file.page->header.text : "");
+    state_file_close(&file);
+    return code;
+}
+
+struct survey {
+    record_visitor *visit;
+    void *context;
+    uint64_t boot;
+};
+
+static int visit_as(const struct survey *survey, struct record *record, int type, sleet_error *err)
+{
+    record->type = type;
+    return survey->visit(survey->context, record, err);
+}
+
+static int visit_counter(const struct survey *survey, struct record *record, uint64_t position,
+                         sleet_error *err)
+{
+    struct config config;
+    int code = definition_read(&config, record->key, record->text, err);
+    if (code || config.kind == SLEET_SNOWFLAKE)
+        return code;
+    record->count = position;
+    if (config.kind == SLEET_SEQUENCE)
+        return visit_as(survey, record, RECORD_SEQUENCE, err);
+    record->tick = (int64_t)(position / config.stamp.radix);
+    record->count = position % config.stamp.radix;
+    return visit_as(survey, record, RECORD_STAMP, err);
+}
+
+static int visit_page(const struct survey *survey, const struct page *page, sleet_error *err)
+{
+    const struct page_header *header = &page->header;
+    uint64_t position = page_position(page, survey->boot);
+    struct record record = {
+        .key = header->key, .text = header->text, .now_ms = host_real_ms(&system_host)};
+    int code = 0;
+    if (header->type == PAGE_NODE && header->scale > 1) {
+        code = visit_as(survey, &record, RECORD_SPACE, err);
+        record.node = header->value;
+        record.tick = (int64_t)(position / header->scale);
+        return code ? code : visit_as(survey, &record, RECORD_NODE, err);
+    }
+    if (header->type == PAGE_NAME)
+        code = visit_as(survey, &record, RECORD_DEFINITION, err);
+    if (!code && (header->type == PAGE_NAME || header->type == PAGE_STAMP))
+        code = visit_counter(survey, &record, position, err);
+    return code;
+}
+
+static int is_state_file(const struct dirent *entry)
+{
+    const char *suffix = strrchr(entry->d_name, '.');
+    for (int type = PAGE_NODE; suffix && type <= PAGE_NAME; type++) {
+        if (strcmp(suffix, suffixes[type]) == 0)
+            return 1;
+    }
+    return 0;
+}
+
+static int visit_file(const struct survey *survey, const char *directory, const char *name,
+                      sleet_error *err)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", directory, name);
+    struct state_file file;
+    int code = state_file_open(&file, path, false, survey->boot, err);
+    if (file.page)
+        code = visit_page(survey, file.page, err);
+    state_file_close(&file);
+    return code;
+}
+
+static int survey_files(struct store *store, record_visitor *visit, void *context,
+                        const struct deadline *deadline, sleet_error *err)
+{
+    (void)deadline;
+    const struct local_store *local = (struct local_store *)store;
+    struct survey survey = {visit, context, local->boot};
+    struct dirent **entries = NULL;
+    int count = scandir(local->directory, &entries, is_state_file, NULL);
+    if (count < 0)
+        return errno == ENOENT ? 0 : directory_refuse("read", local->directory, err);
+    int code = 0;
+    for (int i = 0; i < count; i++) {
+        if (!code)
+            code = visit_file(&survey, local->directory, entries[i]->d_name, err);
+        free(entries[i]);
+    }
+    free(entries);
+    return code;
+}
+
+static void close_store(struct store *store)
+{
+    free(store);
+}
+
+int local_store_open(const char *address, struct store **store, sleet_error *err)
+{
+    static const struct store_ops ops = {
+        .define = define, .lookup = lookup, .survey = survey_files, .close = close_store};
+    struct local_store *local = malloc(sizeof *local);
+    if (!local)
+        return error_no_memory(err);
+    local->store = (struct store){.ops = &ops, .durable = true};
+    int code = directory_locate(address, local->directory, err);
+    if (!code)
+        code = boot_read(&local->boot, err);
+    if (code) {
+        free(local);
+        return code;
+    }
+    snprintf(local->store.label, sizeof local->store.label, "%s", local->directory);
+    *store = &local->store;
+    return 0;
+}

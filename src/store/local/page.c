@@ -1,0 +1,89 @@
+#include "store/local/page.h"
+
+#include <string.h>
+
+#include "core/error.h"
+#include "core/hash.h"
+
+static uint64_t checksum_of(const struct page_header *header)
+{
+    return hash_bytes(header, offsetof(struct page_header, checksum));
+}
+
+void page_seal(struct page *page, uint64_t position, uint64_t boot)
+{
+    memcpy(page->header.magic, PAGE_MAGIC, sizeof page->header.magic);
+    page->header.version = PAGE_VERSION;
+    page->header.checksum = checksum_of(&page->header);
+    page->state.cursor.position = position;
+    page->state.low_water = position;
+    page->state.promised = position;
+    page->state.boot = boot;
+}
+
+static bool is_zero(const void *bytes, size_t size)
+{
+    static const char zeros[2048];
+    return memcmp(bytes, zeros, size) == 0;
+}
+
+/* The words only rise, so each is read before the one that must not be below it. */
+static bool state_is_ordered(const struct page_state *state, uint64_t boot)
+{
+    uint64_t written_under = atomic_load(&state->boot);
+    uint64_t low_water = atomic_load(&state->low_water);
+    uint64_t position = atomic_load(&state->cursor.position);
+    uint64_t synced = atomic_load(&state->synced);
+    uint64_t promised = atomic_load(&state->promised);
+    /* A disk may have copied the cursor a moment before the low water; no matter after a reboot. */
+    return written_under != 0 && (position >= low_water || written_under != boot) &&
+           low_water <= promised && position <= promised && synced <= promised;
+}
+
+static const char *damage_in(const struct page *page, size_t size, uint64_t boot)
+{
+    const struct page_header *header = &page->header;
+    if (size != sizeof *page)
+        return "it has the wrong size";
+    if (header->version != PAGE_VERSION || header->checksum != checksum_of(header) ||
+        header->key[sizeof header->key - 1] || header->text[sizeof header->text - 1])
+        return "its header fails its checksum";
+    if (!is_zero(page->before_state, sizeof page->before_state) ||
+        !is_zero(page->after_state, sizeof page->after_state) ||
+        !is_zero(page->state.unused, sizeof page->state.unused) ||
+        !is_zero(page->state.cursor.unused, sizeof page->state.cursor.unused))
+        return "it has been overwritten";
+    return state_is_ordered(&page->state, boot) ? NULL : "its cursor and ceiling disagree";
+}
+
+int page_check(const struct page *page, size_t size, uint64_t boot, sleet_error *err)
+{
+    bool ours = size >= offsetof(struct page_header, type) &&
+                memcmp(page->header.magic, PAGE_MAGIC, sizeof page->header.magic) == 0;
+    if (ours && page->header.version > PAGE_VERSION)
+        return error_set(err, SLEET_E_VERSION,
+                         "it has format version %u, from a newer release; this one reads %d",
+                         page->header.version, PAGE_VERSION);
+    const char *damage = ours ? damage_in(page, size, boot) : "it lacks the magic number";
+    if (damage)
+        return error_set(err, SLEET_E_DAMAGED,
+                         "it is damaged (%s), and resetting it could repeat IDs", damage);
+    return 0;
+}
+
+uint64_t page_position(const struct page *page, uint64_t boot)
+{
+    const struct page_state *state = &page->state;
+    return atomic_load(atomic_load(&state->boot) == boot ? &state->cursor.position
+                                                         : &state->promised);
+}
+
+void page_resume(struct page *page, uint64_t boot)
+{
+    /* Read first: while the old boot stands, nobody has raised the ceiling under the new one. */
+    uint64_t promised = atomic_load(&page->state.promised);
+    if (atomic_load(&page->state.boot) == boot)
+        return;
+    raise_word(&page->state.cursor.position, promised);
+    atomic_store(&page->state.boot, boot);
+}
