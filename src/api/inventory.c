@@ -1,0 +1,99 @@
+#include "api/inventory.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/span.h"
+
+struct piece {
+    struct piece *next;
+    max_align_t bytes[];
+};
+
+void *inventory_allocate(struct inventory *inventory, size_t size)
+{
+    struct piece *piece = calloc(1, sizeof *piece + size);
+    if (!piece)
+        return NULL;
+    piece->next = inventory->pieces;
+    inventory->pieces = piece;
+    return piece->bytes;
+}
+
+char *inventory_copy(struct inventory *inventory, const char *text)
+{
+    char *copy = inventory_allocate(inventory, strlen(text) + 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+static int compare_items(const void *a, const void *b)
+{
+    const struct record *first = &((const struct item *)a)->record;
+    const struct record *second = &((const struct item *)b)->record;
+    return first->type == second->type ? strcmp(first->key, second->key)
+                                       : (int)first->type - (int)second->type;
+}
+
+struct item *inventory_find(const struct inventory *inventory, int type, const char *key)
+{
+    struct item wanted = {.record = {.type = type, .key = key}};
+    struct item **found = tfind(&wanted, &inventory->index, compare_items);
+    return found ? *found : NULL;
+}
+
+static struct item *copy_record(struct inventory *inventory, const struct record *record)
+{
+    struct item *item = inventory_allocate(inventory, sizeof *item);
+    char *holder = inventory_copy(inventory, record->holder ? record->holder : "");
+    if (!item || !holder)
+        return NULL;
+    /* Another host wrote it, and it is bound for a terminal. */
+    text_mask(holder, " -_.");
+    item->record = *record;
+    item->record.holder = record->holder ? holder : NULL;
+    item->record.key = inventory_copy(inventory, record->key);
+    item->record.text = inventory_copy(inventory, record->text ? record->text : "");
+    return item->record.key && item->record.text ? item : NULL;
+}
+
+static int collect(void *context, const struct record *record, sleet_error *err)
+{
+    struct inventory *inventory = context;
+    bool node = record->type == RECORD_NODE;
+    struct item *known =
+        inventory_find(inventory, node ? RECORD_SPACE : (int)record->type, record->key);
+    if (node ? !known : known != NULL)
+        return 0;
+    struct item *item = copy_record(inventory, record);
+    if (!item || (!node && !tsearch(item, &inventory->index, compare_items)))
+        return error_no_memory(err);
+    struct item **list = node ? &known->nodes : &inventory->items;
+    item->next = *list;
+    *list = item;
+    if (node)
+        known->node_count++;
+    return 0;
+}
+
+int inventory_read(struct inventory *inventory, struct store *store,
+                   const struct deadline *deadline, sleet_error *err)
+{
+    return store->ops->survey(store, collect, inventory, deadline, err);
+}
+
+static void keep(void *item)
+{
+    (void)item;
+}
+
+void inventory_free(struct inventory *inventory)
+{
+    tdestroy(inventory->index, keep);
+    while (inventory->pieces) {
+        struct piece *piece = inventory->pieces;
+        inventory->pieces = piece->next;
+        free(piece);
+    }
+}

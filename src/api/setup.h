@@ -1,0 +1,26 @@
+/* From a caller's options to a configuration and its store. */
+#ifndef SLEET_API_SETUP_H
+#define SLEET_API_SETUP_H
+
+#include "core/config.h"
+#include "store/store.h"
+
+struct setup {
+    struct sources sources;
+    struct config config;
+    const struct host *host;
+    struct store *store;                /* NULL until it is needed */
+    char stored[SLEET_DEFINITION_SIZE]; /* the name's definition, else "" */
+};
+
+/* Gathers the options, and reads those that lead to a store. `name` may be NULL. */
+int setup_begin(struct setup *setup, const char *name, const char *const *given,
+                const char *const *defaults, sleet_error *err);
+
+/* Opens the store, unless there is one. The caller closes it, also after an error. */
+int setup_open_store(struct setup *setup, sleet_error *err);
+
+/* Reads the rest, with the stored definition if there is a name. */
+int setup_resolve(struct setup *setup, sleet_error *err);
+
+#endif

@@ -1,0 +1,47 @@
+/* What the two kinds of sequence share. */
+#ifndef SLEET_GENERATOR_SEQUENCE_H
+#define SLEET_GENERATOR_SEQUENCE_H
+
+#include "core/error.h"
+#include "generator/generator.h"
+
+/* The first value that is never issued. */
+#define SEQUENCE_END ((uint64_t)INT64_MAX)
+
+/*
+ * Takes up to `count` of the values from *next to *end, if there are any. Both only rise. An
+ * addition would be quicker under contention, but would skip a value each time it overshot.
+ */
+static inline bool sequence_take(_Atomic uint64_t *next, const _Atomic uint64_t *end, size_t count,
+                                 struct run *run)
+{
+    for (;;) {
+        /* In this order: a new block sets `next` before `end`, so no gap is ever taken. */
+        uint64_t limit = atomic_load(end);
+        uint64_t first = atomic_load(next);
+        if (first >= limit)
+            return false;
+        *run = (struct run){.first = first, .step = 1, .count = at_most(count, limit - first)};
+        if (atomic_compare_exchange_weak(next, &first, first + run->count))
+            return true;
+    }
+}
+
+static inline int sequence_next(sleet *generator, _Atomic uint64_t *next,
+                                const _Atomic uint64_t *end, uint64_t *id, unsigned flags,
+                                sleet_error *err)
+{
+    struct run run;
+    if (!sequence_take(next, end, 1, &run))
+        return generator_next(generator, id, flags, err);
+    *id = run.first;
+    tally_add(&generator->issued, 1);
+    return 0;
+}
+
+static inline int sequence_refuse_full(const sleet *generator, sleet_error *err)
+{
+    return error_set(err, SLEET_E_EXHAUSTED, "sequence %s has reached 2^63 - 1", generator->key);
+}
+
+#endif

@@ -1,0 +1,202 @@
+/* A sequence on a shared store: values come in blocks, and the keeper fetches one ahead. */
+#include "generator/keeper.h"
+#include "generator/sequence.h"
+
+/* A block should last this long: it is what an outage can draw on, and what a crash skips. */
+#define BLOCK_NS (5 * NS_PER_S)
+#define LARGEST_BLOCK 1000000000
+
+#define LONGEST_BACKOFF_NS NS_PER_S
+
+struct block_sequence {
+    sleet generator;
+    _Alignas(CACHE_LINE) _Atomic uint64_t next;
+    _Atomic uint64_t stop; /* the fast path's end: half way, until the spare has been asked for */
+    struct keeper keeper;
+
+    /* Under the guard. */
+    struct block current, spare;
+    int64_t current_since_ns;
+    uint64_t received; /* values in all blocks before the spare */
+    uint64_t order;    /* the size of block to fetch; 0 for none */
+};
+
+static uint64_t end_of(const struct block *block)
+{
+    return block->first + block->count;
+}
+
+/* Growth is tied to what has been used, so that a short-lived process skips little if it dies. */
+static uint64_t size_block(const struct block_sequence *sequence, size_t wanted)
+{
+    const sleet *generator = &sequence->generator;
+    if (generator->scheme.config.block)
+        return generator->scheme.config.block;
+    int64_t age_ns = generator->host->mono_ns(generator->host) - sequence->current_since_ns;
+    double used = (double)(atomic_load(&sequence->next) - sequence->current.first);
+    double by_rate = used * BLOCK_NS / (double)max_i64(age_ns, 1);
+    uint64_t size = 2 * sequence->received;
+    if (by_rate < (double)size)
+        size = (uint64_t)by_rate;
+    return at_most(size > wanted ? size : wanted, LARGEST_BLOCK);
+}
+
+static void use_spare(struct block_sequence *sequence)
+{
+    const sleet *generator = &sequence->generator;
+    struct block block = sequence->spare;
+    /* A process that needs one block is never given a second. */
+    bool fetch_ahead = sequence->received > 0 || generator->scheme.config.block;
+    sequence->current = block;
+    sequence->spare = (struct block){0};
+    sequence->current_since_ns = generator->host->mono_ns(generator->host);
+    sequence->received += block.count;
+    atomic_store(&sequence->next, block.first);
+    atomic_store(&sequence->stop, end_of(&block) - (fetch_ahead ? block.count / 2 : 0));
+}
+
+/* Whether it took any. Sets `order` when a block is needed, now or soon. */
+static bool take_held(struct block_sequence *sequence, size_t count, struct run *run)
+{
+    while (!sequence_take(&sequence->next, &sequence->stop, count, run)) {
+        bool half_way = atomic_load(&sequence->stop) < end_of(&sequence->current);
+        if (!half_way && sequence->spare.count) {
+            use_spare(sequence);
+            continue;
+        }
+        uint64_t size = size_block(sequence, count ? count : 1);
+        if (!sequence->spare.count && size > sequence->order)
+            sequence->order = size;
+        if (!half_way)
+            return false;
+        atomic_store(&sequence->stop, end_of(&sequence->current));
+    }
+    return true;
+}
+
+static int reserve(sleet *generator, uint64_t count, struct block *block,
+                   const struct deadline *deadline, sleet_error *err)
+{
+    struct store *store = generator->store;
+    int code = store->ops->reserve(store, generator->key, count, block, deadline, err);
+    if (!code && block->count == 0 && (count > 0 || block->first >= SEQUENCE_END))
+        return sequence_refuse_full(generator, err);
+    return code;
+}
+
+/* With block=1 every call goes to the store, so that order holds across hosts. */
+static int take_directly(sleet *generator, size_t count, struct run *run, struct call *call,
+                         sleet_error *err)
+{
+    struct block block;
+    int code = call_may_wait(generator, call, err);
+    if (!code)
+        code = reserve(generator, at_most(count, LARGEST_BLOCK), &block, &call->deadline, err);
+    if (!code)
+        *run = (struct run){.first = block.first, .step = 1, .count = block.count};
+    return code;
+}
+
+static int take(sleet *generator, size_t count, struct run *run, struct call *call,
+                sleet_error *err)
+{
+    struct block_sequence *sequence = (struct block_sequence *)generator;
+    if (generator->scheme.config.block == 1)
+        return take_directly(generator, count, run, call, err);
+    for (;;) {
+        guard_lock(&generator->guard);
+        uint64_t ordered = sequence->order;
+        bool taken = take_held(sequence, count, run);
+        bool new_order = !ordered && sequence->order;
+        unsigned rounds = atomic_load(&sequence->keeper.rounds);
+        guard_unlock(&generator->guard);
+        if (taken && new_order)
+            keeper_poke(&sequence->keeper, NULL); /* if it fails, so does a later call */
+        int code = taken ? 0 : keeper_await(&sequence->keeper, rounds, call, err);
+        if (taken || code)
+            return code;
+    }
+}
+
+static int fetch_spare(void *owner, struct deadline *deadline, struct rhythm *next,
+                       sleet_error *err)
+{
+    (void)next;
+    struct block_sequence *sequence = owner;
+    sleet *generator = &sequence->generator;
+    guard_lock(&generator->guard);
+    uint64_t order = sequence->order;
+    uint64_t reached = end_of(&sequence->current);
+    guard_unlock(&generator->guard);
+    if (!order)
+        return 0;
+    struct block block;
+    int code = reserve(generator, order, &block, deadline, err);
+    if (code)
+        return code;
+    if (block.first < reached)
+        return error_set(
+            err, SLEET_E_DAMAGED,
+            "store %s offered values of %s that it has given before: it has lost writes",
+            generator->store->label, generator->key);
+    generator_count(generator, SLEET_STAT_RENEWALS);
+    guard_lock(&generator->guard);
+    sequence->spare = block;
+    sequence->order = 0;
+    guard_unlock(&generator->guard);
+    return 0;
+}
+
+/* It succeeds only if nobody has reserved since; then the sequence has no gap. */
+static void give_back(void *owner, const struct deadline *deadline)
+{
+    struct block_sequence *sequence = owner;
+    struct block unused = sequence->spare.count ? sequence->spare : sequence->current;
+    uint64_t end = end_of(&unused);
+    if (sequence->current.count &&
+        (!sequence->spare.count || unused.first == end_of(&sequence->current)))
+        unused.first = atomic_load(&sequence->next);
+    unused.count = end - unused.first;
+    struct store *store = sequence->generator.store;
+    if (unused.count)
+        store->ops->unreserve(store, sequence->generator.key, &unused, deadline, NULL);
+}
+
+static int next(sleet *generator, uint64_t *id, unsigned flags, sleet_error *err)
+{
+    struct block_sequence *sequence = (struct block_sequence *)generator;
+    return sequence_next(generator, &sequence->next, &sequence->stop, id, flags, err);
+}
+
+/* The blocks stay the parent's. */
+static void in_child(sleet *generator)
+{
+    struct block_sequence *sequence = (struct block_sequence *)generator;
+    uint64_t next_value = atomic_load(&sequence->next);
+    atomic_store(&sequence->stop, next_value);
+    sequence->current = (struct block){.first = next_value};
+    sequence->spare = (struct block){0};
+    sequence->received = 0;
+    sequence->order = 0;
+    keeper_in_child(&sequence->keeper);
+}
+
+static void close_sequence(sleet *generator)
+{
+    keeper_stop(&((struct block_sequence *)generator)->keeper);
+}
+
+static int start(sleet *generator, sleet_error *err)
+{
+    (void)err;
+    static const struct keeper_ops ops = {fetch_spare, give_back};
+    struct block_sequence *sequence = (struct block_sequence *)generator;
+    keeper_init(&sequence->keeper, generator, &ops, sequence, LONGEST_BACKOFF_NS);
+    generator->next = next;
+    return 0;
+}
+
+const struct generator_class block_sequence_class = {
+    sizeof(struct block_sequence),
+    {.take = take, .in_child = in_child, .close = close_sequence},
+    start};

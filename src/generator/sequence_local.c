@@ -1,0 +1,58 @@
+/* A sequence on the local store: every process counts in the same mapped word, with no gaps. */
+#include "generator/sequence.h"
+#include "store/local/local.h"
+
+/* The most values that a reboot skips: about a second's worth at full speed. */
+#define MOST_AHEAD 100000000
+
+struct local_sequence {
+    sleet generator;
+    struct state_file file;
+};
+
+static struct page_state *state_of(sleet *generator)
+{
+    return &((struct local_sequence *)generator)->file.page->state;
+}
+
+static int take(sleet *generator, size_t count, struct run *run, struct call *call,
+                sleet_error *err)
+{
+    struct page_state *state = state_of(generator);
+    while (!sequence_take(&state->cursor.position, &state->synced, count, run)) {
+        uint64_t next = atomic_load(&state->cursor.position);
+        if (next >= SEQUENCE_END)
+            return sequence_refuse_full(generator, err);
+        int code = call_may_wait(generator, call, err);
+        if (!code)
+            code = local_make_room(&((struct local_sequence *)generator)->file,
+                                   next + at_most(count, SEQUENCE_END - next), MOST_AHEAD,
+                                   SEQUENCE_END, err);
+        if (code)
+            return code;
+    }
+    return 0;
+}
+
+static int next(sleet *generator, uint64_t *id, unsigned flags, sleet_error *err)
+{
+    struct page_state *state = state_of(generator);
+    return sequence_next(generator, &state->cursor.position, &state->synced, id, flags, err);
+}
+
+static void close_sequence(sleet *generator)
+{
+    state_file_close(&((struct local_sequence *)generator)->file);
+}
+
+static int start(sleet *generator, sleet_error *err)
+{
+    struct local_entry entry = {.type = PAGE_NAME, .key = generator->key};
+    int made = 0;
+    generator->next = next;
+    return local_attach(generator->store, &entry, &((struct local_sequence *)generator)->file,
+                        &made, err);
+}
+
+const struct generator_class local_sequence_class = {
+    sizeof(struct local_sequence), {.take = take, .close = close_sequence}, start};

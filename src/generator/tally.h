@@ -1,0 +1,46 @@
+/*
+ * An exact count of IDs issued that costs the fast path no second atomic instruction: each
+ * thread owns a slot that only it writes.
+ */
+#ifndef SLEET_GENERATOR_TALLY_H
+#define SLEET_GENERATOR_TALLY_H
+
+#include <stdatomic.h>
+
+#include "core/hash.h"
+
+#define CACHE_LINE 64
+#define TALLY_BITS 6
+
+struct tally {
+    struct tally_slot {
+        _Alignas(CACHE_LINE) _Atomic uintptr_t owner;
+        _Atomic uint64_t own;    /* by the owner */
+        _Atomic uint64_t others; /* by threads that found the slot taken */
+    } slots[1 << TALLY_BITS];
+};
+
+static inline void tally_add(struct tally *tally, uint64_t count)
+{
+    uintptr_t thread = (uintptr_t)__builtin_thread_pointer();
+    struct tally_slot *slot = &tally->slots[thread * HASH_MULTIPLIER >> (64 - TALLY_BITS)];
+    uintptr_t owner = atomic_load_explicit(&slot->owner, memory_order_relaxed);
+    if (__builtin_expect(owner == thread, 1)) {
+        uint64_t own = atomic_load_explicit(&slot->own, memory_order_relaxed);
+        atomic_store_explicit(&slot->own, own + count, memory_order_relaxed);
+        return;
+    }
+    if (!owner)
+        atomic_compare_exchange_strong(&slot->owner, &owner, thread);
+    atomic_fetch_add_explicit(&slot->others, count, memory_order_relaxed);
+}
+
+static inline uint64_t tally_total(const struct tally *tally)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < 1 << TALLY_BITS; i++)
+        total += atomic_load(&tally->slots[i].own) + atomic_load(&tally->slots[i].others);
+    return total;
+}
+
+#endif
