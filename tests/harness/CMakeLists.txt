@@ -1,4 +1,2 @@
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/api)
-  add_executable(test-actor actor/main.c actor/flow.c)
-  target_link_libraries(test-actor PRIVATE sleet Threads::Threads)
-endif()
+add_executable(test-actor actor/main.c actor/flow.c)
+target_link_libraries(test-actor PRIVATE sleet Threads::Threads)
