@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034  # the lists are for the scripts that source this file
 
 build_packages=(gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-config)
-store_packages=(libhiredis-dev libpq-dev)
+store_packages=(libhiredis-dev libssl-dev libpq-dev)
 part_packages=(
     "${build_packages[@]}" "${store_packages[@]}"
     libmicrohttpd-dev libevent-dev postgresql-server-dev-15 libsqlite3-dev
@@ -25,7 +25,7 @@ test_packages=(
     "${deb_packages[@]}" "${lint_packages[@]}"
     make g++ libclang-rt-14-dev gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc qemu-user
     libc6-dev-arm64-cross nodejs:node npm:npm gunicorn sqlite3 curl zsh man-db iproute2 tzdata
-    python3-yaml python3-prometheus-client systemd
+    python3-yaml python3-prometheus-client systemd strace openssl
 )
 
 say() {
