@@ -23,20 +23,17 @@ else
     'period', '0', 'count', '0')
 end
 
-if stored[2] ~= incarnation then
-  period = math.max(period, now)
+local forgot = stored[2] ~= incarnation and 1 or 0
+if forgot == 1 then
+  period, count = math.max(period, now), capacity
   redis.call('HSET', key, 'incarnation', incarnation, 'period', digits(period), 'count', ARGV[5])
-  if least > 0 then
-    return {0, FULL, now_ms, offset, period, 1, 0, 0}
-  end
-  count = capacity
 elseif now > period then
   period, count = now, 0
 end
 
 if capacity - count < least then
-  return {0, FULL, now_ms, offset, period, 0, 0, 0}
+  return {0, FULL, now_ms, offset, period, forgot, 0, 0}
 end
 local taken = math.max(math.min(most, capacity - count), 0)
 redis.call('HSET', key, 'period', digits(period), 'count', digits(count + taken))
-return {1, TAKEN, now_ms, offset, period, 0, count + 1, taken}
+return {1, TAKEN, now_ms, offset, period, forgot, count + 1, taken}

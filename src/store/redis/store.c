@@ -162,18 +162,19 @@ static int redis_stamp(struct store *store, const struct stamp_request *request,
     if (code)
         return code;
     redisReply **parts = answer->element;
+    bool forgot = parts[5]->integer != 0;
     *reply = (struct stamp_reply){
         .outcome = (unsigned)parts[1]->integer,
         .now_ms = parts[2]->integer,
         .offset_s = (int32_t)parts[3]->integer,
         .period = parts[4]->integer,
-        .forgot = parts[5]->integer != 0,
+        .forgot = forgot && parts[1]->integer == STAMP_FULL,
         .first = (uint64_t)parts[6]->integer,
         .count = (uint64_t)parts[7]->integer,
     };
     freeReplyObject(answer);
     /* Once a period and not only once, so that a lost reply or an evicted index is made good. */
-    if (!reply->forgot && !(reply->first == 1 && reply->count))
+    if (!forgot && !(reply->first == 1 && reply->count))
         return 0;
     return records_enlist(client_of(store), draft.key, deadline, err);
 }
