@@ -1,0 +1,113 @@
+"""Sentinel, and the option `replicas`."""
+
+import socket
+
+import pytest
+
+from harness import Proxy, Redis, Sentinels, SleetError, free_port, wait_for
+from redis_checks import Traffic, documented_acl, failure, only_key
+
+
+@pytest.fixture(scope="module")
+def watched():
+    with Sentinels(replicas=0, password="zq-data") as group:
+        sentinel = group.sentinels[0]
+        sentinel.add_user("sleet-watch", "zq-watch", documented_acl("sleet-watch"))
+        sentinel.call("ACL", "SETUSER", "default", "resetpass", ">zq-admin")
+        yield group
+
+
+def sentinel_url(addresses, path="main", password="zq-watch"):
+    return (f"redis+sentinel://:zq-data@{addresses}/{path}"
+            f"?sentinel_username=sleet-watch&sentinel_password={password}")
+
+
+def test_closed_and_silent_sentinels_are_passed_over(host, watched):
+    with socket.create_server(("127.0.0.1", free_port())) as silent:
+        addresses = f"127.0.0.1:{free_port()},127.0.0.1:{silent.getsockname()[1]}"
+        host.open(store=sentinel_url(f"{addresses},{watched.addresses}", "main/2"), timeout="3s")
+    assert watched.servers[0].client(db=2).keys("{sleet}:space:*")
+
+
+def test_sentinel_failures_have_their_own_messages(host, watched):
+    closed = f"127.0.0.1:{free_port()}"
+    for url, words in [
+        (sentinel_url(f"{closed},{watched.addresses}", "other"), "no master named other"),
+        (sentinel_url(watched.addresses, password="zq-wrong"), "sentinel_password"),
+        (f"redis://:zq-admin@{watched.addresses}", "it is a Sentinel"),
+    ]:
+        error = failure(host, url)
+        assert words in error.message and "zq" not in error.message
+    error = failure(host, sentinel_url(closed), kind="stamp", timeout="300ms")
+    assert f"Sentinel at {closed}: connection refused" in error.message
+
+
+def test_ids_flow_through_the_death_of_the_primary(host):
+    with Sentinels() as group:
+        sentinel = group.sentinels[0]
+        traffic = Traffic(host, f"redis+sentinel://{group.addresses}/main", timeout="40s")
+        traffic.advance()
+        wait_for(lambda: sentinel.call("SENTINEL", "REPLICAS", "main"), "the replica to be known")
+        group.servers[0].kill()
+        sentinel.call("SENTINEL", "SET", "main", "down-after-milliseconds", 500)
+        traffic.join()
+        traffic.advance()
+        assert group.primary() is group.servers[1]
+        assert traffic.stop() == []
+
+
+def test_ids_flow_through_a_forced_failover_with_a_majority(host):
+    with Sentinels(replicas=2) as group:
+        url = f"redis+sentinel://{group.addresses}/main"
+        traffic = Traffic(host, url, replicas=1, timeout="3s")
+        traffic.advance()
+        primary = group.failover()
+        wait_for(lambda: primary.call("WAIT", 1, 100), "a replica to come over", ignore=Exception)
+        traffic.join()
+        traffic.advance()
+        traffic.stop()
+
+
+def test_grants_wait_for_the_replica_and_refusals_do_not(host):
+    with Redis() as primary, Redis() as replica:
+        assert "fewer replicas online" in failure(host, primary.url, replicas=1).message
+        replica.follow(primary)
+        options = {"store": primary.url, "replicas": 1}
+        stamper = host.open(kind="stamp", timeout="1500ms", **options)
+        wait_for(lambda: stamper.next("text"), ignore=SleetError)
+        host.open(worker=1, **options)
+        assert replica.call("HEXISTS", only_key(primary, "space"), "n:1")
+
+        replica.pause()
+        assert failure(host, primary.url, worker=1, replicas=1).name == "no_free_node"
+        for use in (lambda: stamper.next("text"),
+                    lambda: host.open(timeout="1s", **options),
+                    lambda: host.actor().create("users", timeout="1s", **options)):
+            with pytest.raises(SleetError, match="replicas"):
+                use()
+
+
+def test_new_primary_starts_above_what_the_old_one_granted_while_it_had_the_majority(host):
+    with Redis() as old, Redis() as new, Redis() as third:
+        new.follow(old)
+        third.follow(old)
+        options = {"worker": 1, "replicas": 1}
+        host.open(store=old.url, **options).close()
+        new.promote()
+        assert "replicas" in failure(host, new.url, **options).message
+        host.open(store=old.url, **options)
+        key = only_key(old, "space")
+        mark = int(old.call("HGET", key, "n:1").split()[0])
+        third.follow(new)
+        host.open(store=new.url, replicas=1)
+        assert int(new.call("HGET", key, "floor")) >= mark
+
+
+def test_one_address_that_moves_to_the_new_primary_is_followed(host):
+    with Redis() as old, Redis() as new, Proxy(old.port) as balancer:
+        actor = host.open(store=balancer.url(old.url), kind="stamp")
+        actor.check()
+        balancer.target = new.port
+        old.follow(new)
+        actor.check()
+        assert only_key(new, "stamp")
