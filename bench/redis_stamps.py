@@ -1,0 +1,31 @@
+"""Stamps on Redis, beside a bare INCR from one client."""
+import subprocess
+from pathlib import Path
+
+from harness import Redis
+from report import Row, figures, interleaved, on_core, pinned, program, ratio_at_least
+
+CEILING = 999_999
+
+
+def run(build: Path) -> list[Row]:
+    def stamps(batch: int, seconds: float) -> float:
+        return figures(on_core(1, [program(build, "redis_stamps"), str(batch), str(seconds),
+                                   "kind=stamp", f"store={server.url}"]))["rate"]
+
+    def increments() -> float:
+        table = subprocess.check_output(on_core(1, [
+            "redis-benchmark", "-p", str(server.port), "-c", "1", "-t", "incr", "-n", "30000",
+            "--csv"]), text=True)
+        return float(table.splitlines()[-1].split(",")[1].strip('"'))
+
+    # A core each, as the scheduler's placing of the two changes a round trip severalfold.
+    with pinned(0), Redis() as server:
+        single = interleaved({"stamps": lambda: stamps(1, 1), "incr": increments})
+        batched = stamps(1000, 3)
+    return [
+        Row("one stamp a call, 1 client", single["stamps"], "/s", "redis-benchmark -c 1 -t incr",
+            single["incr"], ratio_at_least(0.7)),
+        Row("stamps in batches of 1,000", batched, "/s", "the format's ceiling", CEILING,
+            ratio_at_least(0.999)),
+    ]
