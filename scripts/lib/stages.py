@@ -12,7 +12,7 @@ CORES = len(os.sched_getaffinity(0))
 
 
 def build(preset: str, *needs: Step) -> Step:
-    command = f"cmake --fresh --preset {preset} && cmake --build build/{preset} -j {CORES}"
+    command = f"cmake --fresh --preset {preset} && ninja -C build/{preset} -j {CORES} -k 0"
     return Step(f"{preset}-build", command, needs)
 
 
