@@ -1,0 +1,158 @@
+"""The operations of src/store/store.h, run through store-driver.
+
+A reply keeps only what the contract promises, so replies of different stores can be compared.
+"""
+
+import enum
+import subprocess
+import time
+import uuid
+from types import SimpleNamespace
+
+import harness
+
+Operation = enum.IntEnum("Operation", "ACQUIRE RENEW RELEASE", start=0)
+Lease = enum.IntEnum("Lease", "GRANTED EMPTY TAKEN LOST RELEASED DIFFERS", start=0)
+Stamp = enum.IntEnum("Stamp", "TAKEN FULL OFFSET_DIFFERS", start=0)
+Unit = enum.IntEnum("Unit", "YEAR MONTH DAY HOUR MINUTE SECOND", start=0)
+Kind = enum.IntEnum("Kind", "SNOWFLAKE STAMP SEQUENCE", start=0)
+Record = enum.IntEnum("Record", "DEFINITION SPACE NODE STAMP SEQUENCE", start=0)
+
+NOT_FOUND = 3
+INTERRUPTED = 16
+
+# So long that a store's clock stays in one tick, and moving the epoch sets its `now`.
+TICK_MS = 3_600_000
+LEASE = 10
+
+RECORD_FIELDS = {
+    Record.DEFINITION: "text",
+    Record.SPACE: "text tick",
+    Record.NODE: "node holder start tick",
+    Record.STAMP: "text tick count",
+    Record.SEQUENCE: "count",
+}
+
+
+class StoreError(Exception):
+    def __init__(self, code, message):
+        super().__init__(message)
+        self.code = code
+
+
+def fresh_name():
+    return "n" + uuid.uuid4().hex
+
+
+def token_of(name):
+    return name.encode().hex().zfill(32)
+
+
+def keep(row, fields, **more):
+    return SimpleNamespace(**{field: row[field] for field in fields.split()}, **more)
+
+
+def parse_row(line):
+    pairs = (cell.split("=", 1) for cell in line.split("\t")[:-1])
+    return {name: value[1:] if value[0] == ":" else int(value) for name, value in pairs}
+
+
+class Store:
+    """One process with one open store. `now_ms` is the store's clock in its latest reply."""
+
+    def __init__(self, url):
+        self.process = harness.spawn(
+            [harness.program("store-driver"), url],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+        )
+        self.now_ms = 0
+
+    def close(self):
+        self.process.communicate()
+        assert self.process.returncode == 0
+
+    def call(self, verb, *arguments):
+        words = (word if isinstance(word, str) else str(int(word)) for word in arguments)
+        self.process.stdin.write("\t".join([verb, *words]) + "\n")
+        self.process.stdin.flush()
+        rows = []
+        for line in self.process.stdout:
+            row = parse_row(line)
+            if row.get("code"):
+                raise StoreError(row["code"], row["message"])
+            if "code" in row:
+                return rows
+            if row:
+                self.now_ms = row.get("now_ms", self.now_ms)
+                rows.append(row)
+        raise EOFError("store-driver ended")
+
+    def lease(self, *request):
+        (row,) = self.call("lease", *request)
+        outcome = Lease(row["outcome"])
+        fields = {
+            Lease.GRANTED: "node start mark",
+            Lease.EMPTY: "node start mark",
+            Lease.TAKEN: "node start mark holder",
+        }
+        return keep(row, "floor lease_ms " + fields.get(outcome, ""), outcome=outcome)
+
+    def stamp(self, key, unit, least=1, most=1, *, capacity=99, offset=0, text="kind=stamp"):
+        (row,) = self.call("stamp", key, text, unit, offset, capacity, least, most)
+        outcome = Stamp(row["outcome"])
+        fields = {Stamp.TAKEN: "first count" if row["count"] else "count", Stamp.FULL: "forgot"}
+        return keep(row, "offset period " + fields.get(outcome, ""), outcome=outcome)
+
+    def define(self, name, text, kind, *, offset=0, start=0):
+        return self.call("define", name, text, kind, offset, start)[0]["text"]
+
+    def lookup(self, name):
+        return self.call("lookup", name)[0]["text"]
+
+    def reserve(self, name, count):
+        return keep(self.call("reserve", name, count)[0], "first count turn")
+
+    def unreserve(self, name, block, used=0):
+        self.call("unreserve", name, block.first + used, block.count - used, block.turn)
+
+    def survey(self, key, *, stop_after=0):
+        """The records of one key, in the order of the visits."""
+        return [
+            keep(row, RECORD_FIELDS[row["type"]], type=Record(row["type"]))
+            for row in self.call("survey", stop_after)
+            if row["key"] == key
+        ]
+
+
+class Space:
+    """A new space in `store`. Set `now` to move the store's clock. Tokens are short names."""
+
+    DESCRIPTION = "kind=snowflake layout=time:41,worker:10,sequence:12"
+
+    def __init__(self, store, now=1000):
+        self.store = store
+        self.now = now
+        self.key = f"time:41@22,{fresh_name()}"
+        self.description = self.DESCRIPTION
+        self.tick_began_ms = time.time_ns() // 1_000_000 - TICK_MS // 2
+
+    def send(self, operation, lease, tokens, node=0, tick=0, holder="", choices=()):
+        epoch_ms = self.tick_began_ms - self.now * TICK_MS
+        header = (self.key, self.description, epoch_ms, TICK_MS, round(lease * TICK_MS))
+        numbers = (number for choice in choices for number in choice)
+        tokens = (token and token_of(token) for token in tokens)
+        return self.store.lease(operation, *header, *tokens, node, tick, holder, *numbers)
+
+    def acquire(self, token, tick=None, choices=((12, 0, 0),), *, lease=LEASE, holder=None):
+        tick = self.now if tick is None else tick
+        holder = f"{token} pid 1" if holder is None else holder
+        return self.send(Operation.ACQUIRE, lease, (token, ""), 0, tick, holder, choices)
+
+    def renew(self, token, new_token, node=0, *, lease=LEASE):
+        return self.send(Operation.RENEW, lease, (token, new_token), node)
+
+    def release(self, token, tick, node=0, *, new_token="unused", lease=LEASE):
+        return self.send(Operation.RELEASE, lease, (token, new_token), node, tick)
+
+    def survey(self):
+        return self.store.survey(self.key)

@@ -1,0 +1,130 @@
+"""Seeded runs of operations, in which a real store must answer as the simulation's store does."""
+
+import random
+import time
+
+import pytest
+from driven import LEASE, Kind, Lease, Space, Stamp, StoreError, Unit, fresh_name
+
+CHOICES = [
+    [],
+    [(12, 0, 0)],
+    [(12, 1, 1)],
+    [(12, 0, 2)],
+    [(14, 0, 1), (12, 1, 2)],
+    [(14, 1, 1), (12, 0, 3)],
+]
+
+
+def answer(store, method, *arguments, **options):
+    try:
+        return getattr(store, method)(*arguments, **options)
+    except StoreError as error:
+        return error.code
+
+
+class Pair:
+    """Runs each operation on the real store, then on the model, and compares the replies.
+
+    The model is told the real store's clock and node. It takes that node only if the contract
+    allows it, so a wrong choice shows as a difference.
+    """
+
+    def __init__(self, real, model):
+        self.real, self.model = real, model
+
+    def __getattr__(self, method):
+        def both(*arguments, **options):
+            real = answer(self.real, method, *arguments, **options)
+            self.model.set_clock(self.real.now_ms, getattr(real, "node", 0))
+            model = answer(self.model, method, *arguments, **options)
+            print(method, arguments, options, "->", real)
+            if method == "survey":
+                assert sorted(map(repr, real)) == sorted(map(repr, model))
+            else:
+                assert real == model
+            return real
+
+        return both
+
+
+class Clients:
+    """Sends lease requests that mostly make sense, and now and then an old one again."""
+
+    def __init__(self, space, rng):
+        self.space, self.rng = space, rng
+        self.grants = [("none", 0)]
+        self.sent = []
+
+    def invent(self):
+        rng, fresh = self.rng, f"t{len(self.sent)}"
+        token, node = rng.choice(self.grants[-6:])
+        tick = self.space.now + rng.randint(-LEASE, LEASE + 1)
+        lease = {"lease": LEASE if rng.random() < 0.9 else rng.choice([7, 15])}
+        verb = rng.choice(["acquire", "acquire", "renew", "release"])
+        if verb == "acquire":
+            return verb, fresh, (fresh, tick, rng.choice(CHOICES)), lease
+        if verb == "renew":
+            return verb, fresh, (token, fresh, node), lease
+        old, new = rng.sample([token, fresh], 2)
+        return verb, fresh, (old, tick, node), {"new_token": new, **lease}
+
+    def send(self):
+        again = self.sent and self.rng.random() < 0.25
+        self.sent.append(self.rng.choice(self.sent[-20:]) if again else self.invent())
+        verb, token, arguments, options = self.sent[-1]
+        reply = getattr(self.space, verb)(*arguments, **options)
+        if reply.outcome == Lease.GRANTED:
+            self.grants.append((token, reply.node))
+        return reply.outcome
+
+
+@pytest.mark.parametrize("seed, forget", enumerate(["flush", "restart", "flush"]))
+def test_leases_follow_the_model(real_store, memory, seed, forget):
+    rng = random.Random(seed)
+    space = Space(Pair(real_store, memory))
+    clients = Clients(space, rng)
+    outcomes = set()
+    for step in range(1, 300):
+        space.now += rng.choices([0, 1, 3, 12, -4], [40, 40, 10, 4, 3])[0]
+        outcomes.add(clients.send())
+        if step % 20 == 0:
+            space.survey()
+        if step == 150:
+            getattr(space.store, forget)()
+    assert outcomes == set(Lease)
+
+
+def random_stamp(rng, pair, key, unit):
+    most = rng.choice([0, 1, 3, 20])
+    offset = 1800 if rng.random() < 0.9 else 0
+    return pair.stamp(key, unit, rng.randint(0, most), most, capacity=300, offset=offset).outcome
+
+
+def test_stamps_follow_the_model(real_store, memory):
+    rng = random.Random(0)
+    pair = Pair(real_store, memory)
+    key, outcomes = "=" + fresh_name(), set()
+    first = pair.stamp(key, Unit.SECOND, capacity=300, offset=1800)
+    while outcomes != set(Stamp) or real_store.now_ms // 1000 + 1800 < first.period + 2:
+        outcomes.add(random_stamp(rng, pair, key, Unit.SECOND))
+        time.sleep(0.005)
+    pair.survey(key)
+
+
+def test_sequences_follow_the_model(postgres, memory):
+    """Stores may number their turns differently, so each gets its own blocks back."""
+    rng = random.Random(0)
+    stores, name, blocks = (postgres, memory), fresh_name(), []
+    for store in stores:
+        store.define(name, "kind=sequence start=5", Kind.SEQUENCE, start=5)
+    for _ in range(200):
+        if blocks and rng.random() < 0.5:
+            copies = rng.choice(blocks[-3:])
+            used = rng.randrange(copies[0].count)
+            for store, block in zip(stores, copies):
+                store.unreserve(name, block, used)
+        else:
+            count = rng.randint(1, 2)
+            blocks.append([store.reserve(name, count) for store in stores])
+            assert len({(block.first, block.count) for block in blocks[-1]}) == 1
