@@ -1,12 +1,11 @@
 #include "store/postgres/client.h"
 
-#include <inttypes.h>
-
 #include "core/error.h"
+#include "core/timetext.h"
 #include "store/postgres/failure.h"
 
-/* Enough for a stale connection, a setup and a lost deadlock in one call. */
-#define MAX_ATTEMPTS 4
+/* Enough for a stale connection and a lost deadlock in one call. */
+#define MAX_ATTEMPTS 3
 
 extern const char postgres_setup_sql[];
 
@@ -78,8 +77,7 @@ static int converse(struct call *call, const struct postgres_query *query, PGres
               : postgres_run_script(connection->pq, postgres_setup_sql, call->deadline, rows, err);
     call->remedy = code ? REMEDY_RECONNECT : REMEDY_NONE;
     if (code == SLEET_E_TIMEOUT)
-        return error_set(err, code, "no answer within the timeout of %" PRId64 " ms",
-                         call->deadline->timeout_ms);
+        return postgres_explain_silence(call->deadline, err);
     if (code)
         return code;
     if (*rows && PQresultStatus(*rows) == PGRES_FATAL_ERROR)
@@ -120,21 +118,27 @@ static bool may_retry(const struct call *call, int code)
            deadline_left_ns(call->deadline) > 0;
 }
 
+static int set_up(struct call *call, sleet_error *err)
+{
+    PGresult *none = NULL;
+    int code = attempt(call, NULL, &none, err);
+    PQclear(none);
+    return code;
+}
+
 static int persist(struct call *call, const struct postgres_query *query, PGresult **rows,
                    sleet_error *err)
 {
     for (int attempts = 1;; attempts++) {
         int code = attempt(call, query, rows, err);
-        if (call->remedy == REMEDY_SET_UP && query->read_only)
-            return 0;
-        if (!code || attempts == MAX_ATTEMPTS)
-            return code;
         if (call->remedy == REMEDY_SET_UP) {
-            PGresult *none = NULL;
-            code = attempt(call, NULL, &none, err);
-            PQclear(none);
+            if (query->read_only)
+                return 0;
+            code = set_up(call, err);
+            if (!code)
+                code = attempt(call, query, rows, err);
         }
-        if (code && !may_retry(call, code))
+        if (!code || attempts == MAX_ATTEMPTS || !may_retry(call, code))
             return code;
     }
 }
@@ -146,9 +150,8 @@ int postgres_query(struct postgres_client *client, const struct postgres_query *
     sleet_error cause = {0}; /* `err` is left alone if a later attempt succeeds */
     int code = pool_borrow(&client->pool, deadline, &call.slot, &cause);
     if (code == SLEET_E_TIMEOUT)
-        return error_set(err, code,
-                         "all %d connections to PostgreSQL stayed busy for %" PRId64 " ms",
-                         POOL_SIZE, deadline->timeout_ms);
+        return error_set(err, code, "all %d connections to PostgreSQL stayed busy for timeout=%s",
+                         POOL_SIZE, duration_text(deadline->timeout_ms).text);
     if (!code) {
         code = persist(&call, query, rows, &cause);
         pool_return(&client->pool, call.slot);

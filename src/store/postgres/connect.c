@@ -1,6 +1,5 @@
 #include "store/postgres/connect.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,8 +67,7 @@ static int shake_hands(struct guard *guard, PGconn *pq, const struct deadline *d
         short events = wants == PGRES_POLLING_READING ? POLLIN : POLLOUT;
         int code = deadline_poll(deadline, PQsocket(pq), events, err);
         if (code == SLEET_E_TIMEOUT)
-            return error_set(err, code, "no answer within the timeout of %" PRId64 " ms",
-                             deadline->timeout_ms);
+            return postgres_explain_silence(deadline, err);
         if (code)
             return code;
         guard_lock(guard);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/timetext.h"
 
 #define READ_ONLY "it is a read-only standby; give the primary, or all hosts, in the URL"
 #define GRANTS "; docs/postgresql.md gives the setup and grants that the role needs"
@@ -68,4 +69,10 @@ int postgres_explain_refusal(const PGconn *pq, sleet_error *err)
     if (is_denied(pq, message))
         return error_set(err, SLEET_E_DENIED, "login refused: %.*s", length, cause);
     return error_set(err, SLEET_E_STORE, "cannot connect: %.*s", length, cause);
+}
+
+int postgres_explain_silence(const struct deadline *deadline, sleet_error *err)
+{
+    return error_set(err, SLEET_E_TIMEOUT, "it did not answer within timeout=%s",
+                     duration_text(deadline->timeout_ms).text);
 }

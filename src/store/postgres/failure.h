@@ -4,7 +4,7 @@
 
 #include <libpq-fe.h>
 
-#include "sleet.h"
+#include "os/deadline.h"
 
 enum postgres_remedy {
     REMEDY_NONE,
@@ -18,5 +18,7 @@ int postgres_explain(const PGresult *failure, enum postgres_remedy *remedy, slee
 
 /* Explains why connecting failed. The connection's errors must be verbose. */
 int postgres_explain_refusal(const PGconn *pq, sleet_error *err);
+
+int postgres_explain_silence(const struct deadline *deadline, sleet_error *err);
 
 #endif

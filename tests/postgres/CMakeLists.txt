@@ -1,0 +1,4 @@
+if(SLEET_HAVE_POSTGRES)
+  sleet_pytest(test_postgres_connections.py test_postgres_sequences.py test_postgres_tables.py
+               test_postgres_transactions.py)
+endif()
