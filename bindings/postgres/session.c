@@ -1,0 +1,99 @@
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "session.h"
+#include "settings.h"
+
+static sleet *generator;
+static sleet_scheme *scheme;
+
+/* Cheap to undo: the cursor is in the store, so the next generator carries on from it. */
+static void forget(void)
+{
+    sleet_close(generator);
+    sleet_scheme_close(scheme);
+    generator = NULL;
+    scheme = NULL;
+}
+
+/* The library cannot be left by longjmp, so it is asked to return first. */
+static int is_interrupted(void *context pg_attribute_unused())
+{
+    return INTERRUPTS_PENDING_CONDITION() && INTERRUPTS_CAN_BE_PROCESSED();
+}
+
+void session_init(void)
+{
+    settings_define(forget);
+    sleet_set_interrupt(is_interrupted, NULL);
+}
+
+static int sqlstate_of(int code)
+{
+    switch (code) {
+    case SLEET_E_OPTION:
+    case SLEET_E_INPUT:
+    case SLEET_E_CONFLICT:
+        return ERRCODE_INVALID_PARAMETER_VALUE;
+    case SLEET_E_EXHAUSTED:
+        return ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED;
+    case SLEET_E_CLOCK:
+    case SLEET_E_TIMEOUT:
+    case SLEET_E_VERSION:
+        return ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE;
+    case SLEET_E_DAMAGED:
+        return ERRCODE_DATA_CORRUPTED;
+    default:
+        return ERRCODE_SYSTEM_ERROR;
+    }
+}
+
+void session_raise(const sleet_error *err)
+{
+    ereport(ERROR, errcode(sqlstate_of(err->code)), errmsg("sleet: %s", err->message),
+            errdetail("Sleet's name for this error is %s.", sleet_error_name(err->code)),
+            err->code == SLEET_E_OPTION ? errhint("Check the settings named sleet.*.") : 0);
+    pg_unreachable();
+}
+
+/* Returns only after an interrupt that does not end the query; the caller then tries again. */
+static void handle(const sleet_error *err)
+{
+    if (err->code != SLEET_E_INTERRUPTED)
+        session_raise(err);
+    CHECK_FOR_INTERRUPTS();
+}
+
+static void open_generator(void)
+{
+    /* A standby has its primary's settings, and so its node. */
+    PreventCommandDuringRecovery("sleet_next()");
+    sleet_error err;
+    while (!(generator = sleet_open(settings_options(), &err)))
+        handle(&err);
+    for (const char *notice; (notice = sleet_notice(generator));)
+        ereport(WARNING, errmsg("sleet: %s", notice),
+                errhint("Give each server its own sleet.worker."));
+}
+
+uint64_t session_next(void)
+{
+    for (;;) {
+        if (unlikely(!generator))
+            open_generator();
+        uint64_t id;
+        sleet_error err;
+        if (likely(sleet_next(generator, &id, &err) == 0))
+            return id;
+        handle(&err);
+    }
+}
+
+const sleet_scheme *session_scheme(void)
+{
+    sleet_error err;
+    if (!scheme && !(scheme = sleet_scheme_open(settings_options(), &err)))
+        session_raise(&err);
+    return scheme;
+}

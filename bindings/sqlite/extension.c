@@ -1,0 +1,226 @@
+/* Sleet's SQL functions for SQLite. Each connection has a generator of its own. */
+#include <sqlite3ext.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <sleet.h>
+
+SQLITE_EXTENSION_INIT1
+
+#define MAX_OPTIONS 32
+
+/* As Unix milliseconds this is in 1973, and as seconds in the year 5138. */
+#define LEAST_UNIX_MS 100000000000
+
+/* SQLite lets one thread at a time into a connection, so this needs no lock. */
+struct session {
+    sleet *generator;     /* opened at first use, so that loading and reading touch no store */
+    sleet_scheme *scheme; /* for as long as there is no generator */
+    int functions;        /* how many still refer to it */
+};
+
+static void close_generator(struct session *session)
+{
+    sleet_close(session->generator);
+    sleet_scheme_close(session->scheme);
+    session->scheme = NULL;
+}
+
+static void release(void *pointer)
+{
+    struct session *session = pointer;
+    if (--session->functions > 0)
+        return;
+    close_generator(session);
+    free(session);
+}
+
+static void fail(sqlite3_context *context, const char *cause)
+{
+    char message[sizeof(sleet_error) + sizeof "sleet: "];
+    snprintf(message, sizeof message, "sleet: %s", cause);
+    sqlite3_result_error(context, message, -1);
+}
+
+/* On failure the session keeps the generator that it had. */
+static sleet *open_generator(sqlite3_context *context, const char *const *options)
+{
+    sleet_error err;
+    sleet *generator = sleet_open(options, &err);
+    if (!generator) {
+        fail(context, err.message);
+        return NULL;
+    }
+    /* SQLite has no warnings, and its log goes nowhere unless the program asks for it. */
+    for (const char *notice; (notice = sleet_notice(generator));)
+        fprintf(stderr, "sleet: %s\n", notice);
+    struct session *session = sqlite3_user_data(context);
+    close_generator(session);
+    return session->generator = generator;
+}
+
+static const sleet_scheme *scheme_of(sqlite3_context *context)
+{
+    struct session *session = sqlite3_user_data(context);
+    if (session->generator)
+        return sleet_get_scheme(session->generator);
+    sleet_error err;
+    if (!session->scheme && !(session->scheme = sleet_scheme_open(NULL, &err)))
+        fail(context, err.message);
+    return session->scheme;
+}
+
+/* NULL, with the error set, unless the value is text that a C string holds whole. */
+static const char *text_of(sqlite3_context *context, sqlite3_value *value)
+{
+    const char *text = (const char *)sqlite3_value_text(value);
+    if (text && strlen(text) == (size_t)sqlite3_value_bytes(value))
+        return text;
+    fail(context, "an argument is NULL, or holds a NUL byte");
+    return NULL;
+}
+
+static void sql_configure(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    const char *options[MAX_OPTIONS + 1] = {0};
+    if (count > MAX_OPTIONS) {
+        fail(context, "sleet_configure takes at most 32 options");
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        if (!(options[i] = text_of(context, arguments[i])))
+            return;
+    }
+    if (open_generator(context, options))
+        sqlite3_result_text(context, sleet_scheme_info(scheme_of(context))->definition, -1,
+                            SQLITE_TRANSIENT);
+}
+
+static void sql_next(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    (void)arguments;
+    const struct session *session = sqlite3_user_data(context);
+    sleet *generator = session->generator ? session->generator : open_generator(context, NULL);
+    if (!generator)
+        return;
+    uint64_t id;
+    char text[SLEET_TEXT_SIZE];
+    sleet_error err;
+    if (sleet_scheme_info(sleet_get_scheme(generator))->numeric) {
+        if (sleet_next(generator, &id, &err) == 0) {
+            sqlite3_result_int64(context, (sqlite3_int64)id);
+            return;
+        }
+    } else if (sleet_next_text(generator, text, sizeof text, &err) == 0) {
+        sqlite3_result_text(context, text, -1, SQLITE_TRANSIENT);
+        return;
+    }
+    fail(context, err.message);
+}
+
+/* The ID is read as text, so that the library explains a negative or a rounded one. */
+static void sql_time(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    if (sqlite3_value_type(arguments[0]) == SQLITE_NULL)
+        return;
+    const char *id = text_of(context, arguments[0]);
+    const sleet_scheme *scheme = id ? scheme_of(context) : NULL;
+    if (!scheme)
+        return;
+    sleet_parts parts;
+    sleet_error err;
+    if (sleet_decode_text(scheme, id, SLEET_DEC, &parts, &err)) {
+        fail(context, err.message);
+        return;
+    }
+    char time[SLEET_TIME_SIZE];
+    sleet_format_time(parts.unix_ms, time);
+    sqlite3_result_text(context, time, -1, SQLITE_TRANSIENT);
+}
+
+/* SQLite's own numeric times are seconds or Julian days; as milliseconds they would match all. */
+static int read_time(sqlite3_context *context, sqlite3_value *value, int64_t *unix_ms)
+{
+    int type = sqlite3_value_numeric_type(value);
+    if (type == SQLITE_FLOAT ||
+        (type == SQLITE_INTEGER && sqlite3_value_int64(value) < LEAST_UNIX_MS)) {
+        fail(context, "a number given as a time must be whole Unix milliseconds; pass seconds as "
+                      "datetime(x, 'unixepoch') and a Julian day as datetime(x)");
+        return -1;
+    }
+    const char *text = text_of(context, value);
+    if (!text)
+        return -1;
+    sleet_error err;
+    int code = sleet_parse_time(text, unix_ms, &err);
+    if (code)
+        fail(context, err.message);
+    return code;
+}
+
+static void sql_min_id(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    int64_t unix_ms;
+    if (sqlite3_value_type(arguments[0]) == SQLITE_NULL ||
+        read_time(context, arguments[0], &unix_ms))
+        return;
+    const sleet_scheme *scheme = scheme_of(context);
+    if (!scheme)
+        return;
+    const sleet_info *info = sleet_scheme_info(scheme);
+    uint64_t id = INT64_MAX; /* past the layout's end, so that a window takes in every key */
+    char text[SLEET_TEXT_SIZE];
+    sleet_error err;
+    int code = 0;
+    if (!info->numeric)
+        code = sleet_min_text(scheme, unix_ms, text, &err);
+    else if (unix_ms < info->end_unix_ms)
+        code = sleet_min_id(scheme, unix_ms, &id, &err);
+    if (code)
+        fail(context, err.message);
+    else if (info->numeric)
+        sqlite3_result_int64(context, (sqlite3_int64)id);
+    else
+        sqlite3_result_text(context, text, -1, SQLITE_TRANSIENT);
+}
+
+/*
+ * None is deterministic, since options decide the result. Innocuous ones may stand in a schema
+ * that is not trusted; a database file must never choose the store.
+ */
+static const struct function {
+    const char *name;
+    int arguments, flags;
+    void (*call)(sqlite3_context *, int, sqlite3_value **);
+} functions[] = {
+    {"sleet_configure", -1, SQLITE_DIRECTONLY, sql_configure},
+    {"sleet_next", 0, SQLITE_INNOCUOUS, sql_next},
+    {"sleet_time", 1, SQLITE_INNOCUOUS, sql_time},
+    {"sleet_min_id", 1, SQLITE_INNOCUOUS, sql_min_id},
+};
+
+SLEET_API int sqlite3_sleet_init(sqlite3 *db, char **message, const sqlite3_api_routines *api);
+
+int sqlite3_sleet_init(sqlite3 *db, char **message, const sqlite3_api_routines *api)
+{
+    (void)message;
+    SQLITE_EXTENSION_INIT2(api)
+    struct session *session = calloc(1, sizeof *session);
+    if (!session)
+        return SQLITE_NOMEM;
+    session->functions = 1; /* SQLite calls `release` also when it refuses a function */
+    int code = SQLITE_OK;
+    for (size_t i = 0; code == SQLITE_OK && i < sizeof functions / sizeof *functions; i++) {
+        const struct function *function = &functions[i];
+        session->functions++;
+        code = sqlite3_create_function_v2(db, function->name, function->arguments,
+                                          SQLITE_UTF8 | function->flags, session, function->call,
+                                          NULL, NULL, release);
+    }
+    release(session);
+    return code;
+}

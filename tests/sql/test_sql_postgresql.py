@@ -1,0 +1,212 @@
+"""The PostgreSQL extension's functions and settings."""
+
+import contextlib
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta, timezone
+
+import psycopg2
+import pytest
+from psycopg2 import errors
+
+from extended import Extended
+from harness import assert_rising, assert_unique, library, wait_for
+
+MANY = "SELECT sleet_next() FROM generate_series(1, %s)"
+TWEET, TWEETED = 1050118621198921728, datetime(2018, 10, 10, 20, 19, 24, 211000, timezone.utc)
+
+# Two IDs in a tick of 20 seconds: the fifth is sure to wait.
+SLOW = """SET sleet.layout = 'time:41,worker:10,sequence:1'; SET sleet.tick = '20s';
+          SET sleet.lease = '10m';"""
+
+
+@pytest.fixture(scope="module")
+def server():
+    server = Extended("sleet.worker = 7")
+    server.env["SLEET_LAYOUT"] = "js"  # to be ignored
+    with server:
+        server.sql("CREATE EXTENSION sleet; CREATE ROLE plain LOGIN")
+        yield server
+
+
+@pytest.fixture
+def connect(server):
+    """Opens a session, as a function from a statement to its first column."""
+    with contextlib.ExitStack() as stack:
+        def open_session(user="postgres", **options):
+            connection = psycopg2.connect(server.url_for("postgres", user), **options)
+            stack.callback(connection.close)
+            connection.autocommit = True
+
+            def ask(statement, *parameters):
+                cursor = connection.cursor()
+                cursor.execute(statement, parameters or None)
+                return [row[0] for row in cursor] if cursor.description else None
+            ask.notices = connection.notices
+            return ask
+        yield open_session
+
+
+@pytest.fixture
+def ask(connect):
+    return connect()
+
+
+def worker_of(snowflake):
+    return snowflake >> 12 & 1023
+
+
+def test_default_gives_rising_keys_of_the_configured_worker_and_of_now(ask):
+    ask("CREATE TEMP TABLE t (id bigint PRIMARY KEY DEFAULT sleet_next(), n integer)")
+    before = datetime.now(timezone.utc) - timedelta(milliseconds=1)
+    ids = ask("INSERT INTO t (n) SELECT generate_series(1, 10000) RETURNING id")
+    assert_rising(ids)
+    assert {worker_of(one) for one in ids} == {7}
+    assert before <= ask("SELECT sleet_time(min(id)) FROM t")[0] <= datetime.now(timezone.utc)
+
+
+def test_backends_share_one_cursor(connect):
+    sessions = [connect() for _ in range(4)]
+    assert_rising([session("SELECT sleet_next()")[0] for _ in range(50) for session in sessions])
+    with ThreadPoolExecutor() as pool:
+        assert_unique(*pool.map(lambda session: session(MANY, 30000), sessions))
+
+
+def test_parallel_workers_repeat_no_id_and_follow_the_leaders_settings(ask):
+    ask("""CREATE TABLE source WITH (parallel_workers = 2) AS SELECT generate_series(1, 30000);
+           SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0; SET sleet.worker = 9;
+           SET parallel_leader_participation = off""")
+    plan = "\n".join(ask("EXPLAIN (VERBOSE) SELECT sleet_next() FROM source"))
+    assert "sleet_next()" in plan.partition("Parallel Seq Scan")[2]
+    ids = ask("SELECT sleet_next() FROM source")
+    assert_unique(ids)
+    assert {worker_of(one) for one in ids} == {9}
+
+
+def test_time_and_min_id_agree_with_a_known_id(ask):
+    assert ask("SELECT sleet_time(%s)", TWEET) == [TWEETED]
+    assert ask("SELECT sleet_min_id(%s)", TWEETED + timedelta(microseconds=999)) == \
+        [TWEET >> 22 << 22]
+    assert ask("SELECT sleet_time(NULL) IS NULL AND sleet_min_id(NULL) IS NULL") == [True]
+
+
+@pytest.mark.parametrize("time, bound", [
+    ("-infinity", 0), ("4000-01-01 BC", 0), ("2001-01-01", 0), ("2200-01-01", 2 ** 63 - 1),
+    ("294000-01-01", 2 ** 63 - 1), ("infinity", 2 ** 63 - 1)])
+def test_time_outside_the_layouts_life_bounds_every_key(ask, time, bound):
+    assert ask("SELECT sleet_min_id(%s)", time) == [bound]
+
+
+def test_time_before_2000_rounds_down(ask):
+    ask("SET sleet.layout = mastodon; SET sleet.worker = ''")
+    assert ask("SELECT sleet_min_id('1970-01-01 00:00:00.0059Z')") == [5 << 16]
+
+
+def test_time_window_is_an_index_scan_on_the_key(ask):
+    ask("""CREATE TEMP TABLE t (id bigint PRIMARY KEY, n integer);
+           INSERT INTO t SELECT sleet_min_id(now() - n * interval '1 minute') + 5, n
+           FROM generate_series(0, 9999) AS n; ANALYZE t""")
+    window = ("SELECT n FROM t WHERE id >= sleet_min_id(now() - interval '150 minutes')"
+              " AND id < sleet_min_id(now() - interval '147 minutes')")
+    scan, condition = ask(f"EXPLAIN (COSTS OFF) {window}")
+    assert scan.startswith("Index Scan using t_pkey")
+    assert "Index Cond" in condition and condition.count("sleet_min_id") == 2
+    assert ask(window) == [149, 148, 147]
+
+
+def test_volatility_and_parallel_safety_are_declared(ask):
+    assert ask("SELECT concat(proname, ' ', provolatile, proparallel) FROM pg_proc"
+               " WHERE proname LIKE 'sleet%' ORDER BY 1") == \
+        ["sleet_min_id ss", "sleet_next vs", "sleet_time ss"]
+
+
+def test_settings_take_effect_at_once_and_end_with_their_transaction(ask):
+    ask("SELECT sleet_next(), sleet_time(0)")
+    ask("BEGIN; SET LOCAL sleet.layout = instagram; SET LOCAL sleet.worker = '';"
+        "SET LOCAL sleet.field = 'shard=1341'")
+    assert ask("SELECT sleet_next()")[0] >> 10 & 8191 == 1341
+    assert ask("SELECT sleet_time(0)")[0].year == 2011
+    ask("ROLLBACK")
+    assert worker_of(ask("SELECT sleet_next()")[0]) == 7
+    assert ask("SELECT sleet_time(0)")[0].year == 2010
+
+
+def test_field_setting_is_a_list(ask):
+    ask("SET sleet.layout = discord; SET sleet.worker = '';"
+        "SET sleet.field = 'worker=3, process=4'")
+    assert worker_of(ask("SELECT sleet_next()")[0]) == 3 << 5 | 4
+
+
+def test_unset_worker_is_picked_once_with_a_warning(connect):
+    picked = []
+    for warnings in 1, 0:
+        session = connect(options="-c sleet.worker= -c sleet.store=unset")
+        picked.append(worker_of(session("SELECT sleet_next()")[0]))
+        assert len(session.notices) == warnings
+        assert all("sleet.worker" in notice for notice in session.notices)
+    assert picked[0] == picked[1]
+
+
+def test_ordinary_user_takes_ids_but_cannot_change_a_setting(connect):
+    session = connect("plain")
+    session("SET sleet.worker = 1")  # the server cannot refuse it before the module is loaded
+    assert worker_of(session("SELECT sleet_next()")[0]) == 7
+    with pytest.raises(errors.InsufficientPrivilege):
+        session("SET sleet.worker = 1")
+
+
+@pytest.mark.parametrize("option", ["sleet.worker=1", "SLEET.Worker="])
+def test_ordinary_users_connection_option_cannot_unset_the_worker(connect, option):
+    with pytest.raises(errors.InsufficientPrivilege, match="sleet.worker"):
+        connect("plain", options=f"-c {option}")("SELECT sleet_next()")
+
+
+@pytest.mark.parametrize("statements, error, message", [
+    ("SET sleet.worker = 1024", errors.InvalidParameterValue, "0 to 1023"),
+    ("SET sleet.layout = flake", errors.InvalidParameterValue, "flake"),
+    ("SET sleet.store = 'redis://u:secret@127.0.0.1:1'", errors.FeatureNotSupported, "directory"),
+    ("SET sleet.store = 'PG_VERSION/x'", errors.SystemError, "store"),
+    ("SET sleet.layout = 'time:20,worker:10,sequence:12'", errors.SequenceGeneratorLimitExceeded,
+     "exhausted"),
+    (f"{SLOW} SET sleet.timeout = '10ms'; {MANY % 9}", errors.ObjectNotInPrerequisiteState,
+     "timeout"),
+    ("SELECT sleet_time(-1)", errors.InvalidParameterValue, "negative"),
+    ("SET sleet.layout = 'time:62,sequence:1'; SET sleet.worker = '';"
+     "SELECT sleet_time(4611686018427387904)", errors.DataError, "")])
+def test_failure_is_an_sql_error_and_the_session_goes_on(ask, statements, error, message):
+    with pytest.raises(error, match=message) as raised:
+        ask(f"{statements}; SELECT sleet_next()")
+    assert "secret" not in str(raised.value)
+    assert worker_of(ask("SELECT sleet_next()")[0]) == 7
+
+
+def test_statement_timeout_ends_a_wait(ask):
+    ask(f"{SLOW} SET sleet.timeout = '10m'; SET statement_timeout = '100ms'")
+    started = datetime.now()
+    for _ in range(3):
+        with pytest.raises(errors.QueryCanceled):
+            ask(MANY, 9)
+    assert datetime.now() - started < timedelta(seconds=15)
+
+
+def test_waiting_backend_outlives_a_harmless_interrupt_and_can_be_terminated(ask, connect):
+    waiter = connect()
+    [pid] = waiter(f"{SLOW} SET sleet.timeout = '10m'; SELECT pg_backend_pid()")
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(waiter, MANY, 99)
+        wait_for(lambda: ask("SELECT 1 FROM pg_stat_activity WHERE pid = %s AND state = 'active'"
+                             " AND query_start < now() - interval '100 ms'", pid))
+        ask("CREATE DATABASE passing")
+        ask("DROP DATABASE passing")  # waits for every backend to take a signal
+        assert not waiting.done()
+        assert ask("SELECT pg_terminate_backend(%s, 10000)", pid) == [True]
+        assert isinstance(waiting.exception(), psycopg2.OperationalError)
+
+
+def test_module_exports_only_its_entry_points():
+    listing = subprocess.check_output(
+        ["nm", "-D", "--defined-only", "--format=just-symbols", library("postgresql/sleet.so")],
+        text=True)
+    functions = {f"sleet_sql_{name}" for name in ("next", "time", "min_id")}
+    assert set(listing.split()) == {"Pg_magic_func", "_PG_init", *functions,
+                                    *(f"pg_finfo_{name}" for name in functions)}

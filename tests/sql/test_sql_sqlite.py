@@ -1,0 +1,148 @@
+"""The SQLite extension, in the sqlite3 shell and in Python's driver."""
+
+import contextlib
+import os
+import sqlite3
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta, timezone
+
+import pytest
+
+from harness import assert_rising, assert_unique, library
+
+MANY = ("WITH RECURSIVE c (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < {})"
+        " SELECT {} FROM c")
+TWEET = 1050118621198921728
+
+
+@pytest.fixture
+def connect(host, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("SLEET_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("SLEET_STORE", str(host.state))
+    monkeypatch.setenv("SLEET_WORKER", "7")
+    with contextlib.ExitStack() as stack:
+        def open_connection():
+            db = stack.enter_context(contextlib.closing(sqlite3.connect(":memory:")))
+            db.enable_load_extension(True)
+            db.load_extension(str(library("sleet.so")))
+            return lambda statement, *values: [row[0] for row in db.execute(statement, values)]
+        yield open_connection
+
+
+@pytest.fixture
+def ask(connect):
+    return connect()
+
+
+def shell(host, *statements, **env):
+    return subprocess.run(
+        ["sqlite3", "-bail", ":memory:", ".load sleet", *statements], capture_output=True,
+        text=True, check=True,
+        env=host.env({"LD_LIBRARY_PATH": str(library("sleet.so").parent), **env}))
+
+
+@pytest.mark.parametrize("table", [
+    "(id INTEGER PRIMARY KEY DEFAULT (sleet_next()), n) WITHOUT ROWID",
+    "(id BIGINT PRIMARY KEY NOT NULL DEFAULT (sleet_next()), n)"])
+def test_column_default_gives_rising_keys_also_in_an_untrusted_schema(ask, table):
+    ask("PRAGMA trusted_schema = off")
+    ask(f"CREATE TABLE t {table}")
+    before = datetime.now(timezone.utc) - timedelta(milliseconds=1)
+    ask("INSERT INTO t (n) " + MANY.format(5000, "n"))
+    ids = ask("SELECT id FROM t ORDER BY n")
+    assert_rising(ids)
+    assert {one >> 12 & 1023 for one in ids} == {7}
+    made = datetime.fromisoformat(ask("SELECT sleet_time(min(id)) FROM t")[0])
+    assert before <= made <= datetime.now(timezone.utc)
+
+
+def test_shells_share_a_store_and_one_says_that_it_picked_the_worker(host):
+    first, second = (shell(host, "SELECT sleet_next()") for _ in range(2))
+    assert int(first.stdout) < int(second.stdout)
+    assert "worker" in first.stderr and not second.stderr
+    with ThreadPoolExecutor() as pool:
+        runs = pool.map(lambda _: shell(host, MANY.format(30000, "sleet_next()")), range(3))
+        assert_unique(*[run.stdout.split() for run in runs])
+
+
+def test_time_is_text_that_sqlite_reads(ask):
+    assert ask("SELECT sleet_time(?)", TWEET) == ["2018-10-10T20:19:24.211Z"]
+    assert ask("SELECT datetime(sleet_time(?))", str(TWEET)) == ["2018-10-10 20:19:24"]
+    assert ask("SELECT coalesce(sleet_time(NULL), sleet_min_id(NULL))") == [None]
+
+
+@pytest.mark.parametrize("time, bound", [
+    ("2018-10-10T20:19:24.211Z", TWEET >> 22 << 22), ("2018-10-10 20:19:24.211", TWEET >> 22 << 22),
+    ("2018-10-11 04:19:24.211+08:00", TWEET >> 22 << 22), (1539202764211, TWEET >> 22 << 22),
+    ("2001-01-01", 0), ("9999-12-31", 2 ** 63 - 1)])
+def test_min_id_reads_the_usual_spellings_of_a_time(ask, time, bound):
+    assert ask("SELECT sleet_min_id(?)", time) == [bound]
+
+
+def test_time_window_searches_the_key(host):
+    window = ("SELECT count(*) FROM t WHERE id >= sleet_min_id(datetime('now', '-1 hour'))"
+              " AND id < sleet_min_id(datetime('now', '+1 hour'))")
+    printed = shell(host, "CREATE TABLE t (id INTEGER PRIMARY KEY) WITHOUT ROWID",
+                    f"INSERT INTO t VALUES ({TWEET}), (sleet_next())",
+                    f"EXPLAIN QUERY PLAN {window}", window).stdout
+    assert printed.endswith("SEARCH t USING PRIMARY KEY (id>? AND id<?)\n1\n")
+
+
+def test_reading_ids_touches_no_store(ask, host):
+    ask("SELECT sleet_time(sleet_min_id('2020-01-01'))")
+    assert not host.state.exists()
+
+
+def test_configure_changes_its_own_connection_only(connect):
+    configured, other = connect(), connect()
+    configured("SELECT sleet_time(0)")
+    [definition] = configured("SELECT sleet_configure('layout=discord', 'worker=1', "
+                              "'field=process=2')")
+    assert "discord" in definition
+    assert configured("SELECT sleet_next() >> 12 & 1023") == [1 << 5 | 2]
+    assert configured("SELECT sleet_time(0)") == ["2015-01-01T00:00:00.000Z"]
+    assert other("SELECT sleet_next() >> 12 & 1023") == [7]
+
+
+def test_stamps_are_text_and_sequences_are_numbers(host, ask, monkeypatch):
+    monkeypatch.delenv("SLEET_WORKER")
+    ask("SELECT sleet_configure('kind=stamp', 'prefix=SO', 'date-format=%Y%m%d')")
+    [stamp] = ask("SELECT sleet_next()")
+    assert stamp.startswith("SO2") and stamp.endswith("000001")
+    assert ask("SELECT sleet_min_id(sleet_time(?))", stamp)[0][:10] == stamp[:10]
+    host.sleet("create", "invoices", "--kind", "sequence", "--start", 1001)
+    ask("SELECT sleet_configure('name=invoices')")
+    assert ask(MANY.format(2, "sleet_next()")) == [1001, 1002]
+
+
+@pytest.mark.parametrize("call, message", [
+    ("sleet_configure('worker=1024')", "0 to 1023"), ("sleet_configure('wroker=1')", "wroker"),
+    ("sleet_configure(NULL)", "NULL"), ("sleet_configure('worker=1' || char(0) || '0')", "NUL"),
+    (f"sleet_configure({', '.join(['1'] * 33)})", "at most 32"),
+    ("sleet_time(-1)", "-1"), ("sleet_time(1.05e18)", "rounded"), ("sleet_time('12x')", "12x"),
+    ("sleet_min_id('soon')", "soon"), ("sleet_min_id(unixepoch())", "milliseconds"),
+    ("sleet_min_id(julianday())", "milliseconds")])
+def test_bad_input_is_an_sql_error_and_the_connection_goes_on(ask, call, message):
+    with pytest.raises(sqlite3.OperationalError, match=f"sleet: .*{message}"):
+        ask(f"SELECT {call}")
+    assert ask("SELECT sleet_next() >> 12 & 1023") == [7]
+
+
+def test_schema_cannot_choose_the_store(ask):
+    ask("CREATE VIEW v AS SELECT sleet_configure('worker=1')")
+    with pytest.raises(sqlite3.OperationalError, match="unsafe use"):
+        ask("SELECT * FROM v")
+
+
+def test_closing_the_connection_releases_a_leased_node(host, redis_server):
+    for _ in range(2):
+        assert shell(host, "SELECT sleet_next() >> 12 & 1023", SLEET_STORE=redis_server.url,
+                     SLEET_WORKER="5", SLEET_LEASE="10m").stdout == "5\n"
+
+
+def test_module_exports_only_its_entry_point():
+    assert subprocess.check_output(
+        ["nm", "-D", "--defined-only", "--format=just-symbols", library("sleet.so")],
+        text=True).split() == ["sqlite3_sleet_init"]
