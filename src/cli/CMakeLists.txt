@@ -2,10 +2,6 @@
 
 add_subdirectory(usage)
 
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/api)
-  return()
-endif()
-
 add_executable(sleet_cli main.c create.c decode.c format.c json.c layouts.c lines.c next.c
                          progress.c range.c status.c status_json.c stop.c table.c)
 set_target_properties(sleet_cli PROPERTIES OUTPUT_NAME sleet)

@@ -27,7 +27,7 @@ static int open_preset(struct preset *preset, const char *name)
     sleet_error err;
     char option[64];
     snprintf(option, sizeof option, "layout=%s", name);
-    preset->scheme = sleet_scheme_open((const char *[]){option, NULL}, &err);
+    preset->scheme = sleet_scheme_open((const char *[]){option, "environment=off", NULL}, &err);
     if (!preset->scheme)
         return complain_of(&err);
     const sleet_info *info = preset->info = sleet_scheme_info(preset->scheme);
@@ -73,9 +73,6 @@ static void print_json(const struct preset *presets)
 
 int run_layouts(const struct arguments *arguments)
 {
-    /* Presets are shown as they are, whatever SLEET_EPOCH and the like would make of them. */
-    for (size_t i = 0; sleet_option_at(i); i++)
-        unsetenv(sleet_option_at(i)->variable);
     size_t count = 0;
     while (sleet_preset_at(count))
         count++;

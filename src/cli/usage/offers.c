@@ -25,9 +25,7 @@ static size_t count_flags(const struct flag *flags)
 
 static enum group group_of(const struct command *command, const sleet_option *option)
 {
-    /* Reading IDs needs the store only to look up a name. */
-    bool finds_scheme = !strcmp(option->name, "store") || !strcmp(option->name, "name");
-    if (command->options == OPTIONS_READING && !option->shapes_ids && !finds_scheme)
+    if (command->options == OPTIONS_READING && !option->shapes_ids)
         return GROUP_UNLISTED;
     switch (option->kinds) {
     case SLEET_FOR_SNOWFLAKE:
@@ -117,5 +115,5 @@ void flag_candidates(const struct flag *flag, char text[FLAG_TEXT_SIZE])
 
 bool flag_takes_path(const struct flag *flag)
 {
-    return flag->argument && (!strcmp(flag->argument, "FILE") || !strcmp(flag->name, "store"));
+    return flag->argument && (strstr(flag->argument, "FILE") || strstr(flag->argument, "DIR"));
 }

@@ -16,7 +16,7 @@
 struct flag {
     const char *name;     /* "count" */
     char letter;          /* 'n', or 0 */
-    const char *argument; /* "COUNT"; NULL for a switch. Shells complete "FILE" with paths. */
+    const char *argument; /* "COUNT"; NULL for a switch. Shells complete FILE and DIR. */
     const char *choices;  /* "dec|hex", or NULL */
     const char *fallback; /* the default in words, or NULL */
     const char *help;
