@@ -5,7 +5,8 @@
 #include <sleet.h>
 #include <stdbool.h>
 
-/* Files hold native uint64_t: an ID each, or for FLOW_RUNS a first ID and a count. Text is lines. */
+/* Files hold native uint64_t: an ID each, or for FLOW_RUNS a first ID and a count. Text is lines.
+ */
 enum flow_mode { FLOW_NEXT, FLOW_TRY, FLOW_TEXT, FLOW_REOPEN, FLOW_RUNS };
 
 struct flow_plan {

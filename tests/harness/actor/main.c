@@ -6,6 +6,7 @@
 
 #include <err.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -132,6 +133,18 @@ static void do_stop(char **words)
     do_progress(words);
 }
 
+/* ThreadSanitizer stops if a child's thread gets the stack of one of its parent's. */
+static void avoid_inherited_stacks(void)
+{
+    pthread_attr_t defaults;
+    size_t size = 0;
+    pthread_getattr_default_np(&defaults);
+    pthread_attr_getstacksize(&defaults, &size);
+    pthread_attr_setstacksize(&defaults, 2 * size);
+    pthread_setattr_default_np(&defaults);
+    pthread_attr_destroy(&defaults);
+}
+
 /* The child takes its commands from the abstract socket `name`. */
 static void become_child(const char *name)
 {
@@ -143,6 +156,7 @@ static void become_child(const char *name)
         err(1, "%s", name);
     close(channel);
     flow_forget();
+    avoid_inherited_stacks();
     forked = true;
 }
 
