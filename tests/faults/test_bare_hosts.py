@@ -1,0 +1,62 @@
+"""Hosts with no network, no HOME, or a state directory that cannot be written."""
+
+import os
+
+import pytest
+
+from harness import SleetError, assert_rising
+
+OPTIONS = [{}, dict(kind="stamp")]
+
+
+def in_own_mounts(script):
+    """Runs a shell script, then the actor, with mounts that no other process sees."""
+    return ("unshare", "--map-root-user", "--mount", "sh", "-ec", f'{script}\nexec "$0"')
+
+
+def assert_names_the_store_option(call, cause):
+    with pytest.raises(SleetError) as failure:
+        call()
+    assert "store option" in failure.value.message
+    assert cause in failure.value.message
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+def test_no_network_interface_is_needed(host, options):
+    actor = host.actor(wrapper=("unshare", "--map-root-user", "--net"))
+    assert_rising(actor.open(**options).take(3, "text"))
+
+
+@pytest.mark.parametrize("home", [None, "", "relative/path"])
+def test_without_a_home_the_error_names_the_store_option(host, home):
+    actor = host.actor(env={"HOME": home})
+    assert_names_the_store_option(actor.open, "HOME")
+    assert_rising(actor.open(store=host.dir / "state").take(3))
+
+
+def test_xdg_state_home_does_instead_of_a_home(host):
+    host.open(env={"HOME": None, "XDG_STATE_HOME": str(host.dir / "xdg")}).next()
+    assert list((host.dir / "xdg/sleet").iterdir())
+
+
+def test_a_file_in_place_of_the_directory_names_the_store_option(host):
+    (host.dir / "file").touch()
+    assert_names_the_store_option(lambda: host.open(store=host.dir / "file"), "Not a directory")
+
+
+@pytest.mark.parametrize("used", [False, True])
+@pytest.mark.parametrize("options", OPTIONS)
+def test_a_read_only_directory_names_the_store_option(host, options, used):
+    if used:
+        host.open(**options).next("text")
+    actor = host.actor(wrapper=in_own_mounts('mount --bind -o ro "$HOME" "$HOME"'))
+    assert_names_the_store_option(lambda: actor.open(**options).next("text"), "Read-only")
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+def test_a_full_disk_names_the_store_option_and_leaves_nothing_in_the_way(host, options):
+    actor = host.actor(wrapper=in_own_mounts(
+        'mount -t tmpfs -o size=256k none "$HOME"; fallocate -l 256KiB "$HOME/ballast"'))
+    assert_names_the_store_option(lambda: actor.open(**options).next("text"), "No space")
+    os.unlink(f"/proc/{actor.pid}/root{host.home}/ballast")
+    assert_rising(actor.open(**options).take(3, "text"))

@@ -1,0 +1,56 @@
+"""The local store when strace kills its process at a system call, or makes the call fail."""
+
+import itertools
+import subprocess
+
+import pytest
+
+from harness import CEILING_S, assert_rising, program
+from harness.state_files import lose_power
+from stores import KINDS, LOCAL, on
+
+# A pattern each, as their names differ between processors.
+WRITING_CALLS = ["/^mkdir", "write", "fsync", "/^link", "/^unlink", "msync"]
+
+
+def traced(host, call, tampering, *arguments):
+    return subprocess.run(
+        ["strace", "-o", "/dev/null", "-e", f"trace={call}", "-e", f"inject={call}:{tampering}",
+         program("sleet"), *map(str, arguments)],
+        env=host.env(), capture_output=True, text=True, timeout=CEILING_S)
+
+
+def flags(options):
+    return [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+
+
+@pytest.mark.parametrize("tampering", ["signal=KILL", "error=EIO"])
+@pytest.mark.parametrize("call", WRITING_CALLS)
+def test_a_store_whose_making_was_cut_short_is_usable(host, call, tampering):
+    actor = host.actor()
+    for use in itertools.count(1):
+        directory = host.dir / f"store{use}"
+        victim = traced(host, call, f"{tampering}:when={use}", "next", "--store", directory)
+        assert_rising(map(int, victim.stdout.split()), actor.open(store=directory).take(2))
+        if victim.returncode == 0:
+            break
+    # A draft that cannot be removed does no harm.
+    assert use > 1 or (call, tampering) == ("/^unlink", "error=EIO"), "the call was never made"
+
+
+@on(LOCAL, KINDS)
+def test_no_id_rests_on_a_sync_that_failed(host, store, kind):
+    failed = traced(host, "msync", "error=EIO", "next", *flags(store.options(kind)))
+    assert (failed.returncode, failed.stdout) == (1, "")
+    assert "Input/output error" in failed.stderr
+
+
+@on(LOCAL, ["snowflake", "daily", "sequence"])
+def test_power_lost_during_a_sync_repeats_nothing(host, store, kind):
+    options = store.options(kind, **dict(lease="10ms") if kind == "snowflake" else {})
+    victim = traced(host, "msync", "signal=KILL:when=3", "next", "-n", 10**8, *flags(options))
+    issued = victim.stdout.split("\n")[:-1]
+    lose_power(host.state)
+    after = host.open(clock=host.clock(-2 * 86_400), **options).take(3)
+    assert_rising(map(int, issued[-1:]), after)
+    assert issued

@@ -1,0 +1,72 @@
+"""A shared store that is stopped or falls silent, and then comes back."""
+
+import contextlib
+
+import pytest
+
+from harness import SleetError, wait_for
+from stores import KINDS, SHARED, assert_sound, on
+
+# What a busy machine may add to a call. One that ignored its timeout would never return.
+SLACK_MS = 3000
+TIMEOUT_MS = 200
+
+
+def open_through(proxy, store, options):
+    options = {**options, "store": proxy.url(store.address), "timeout": f"{TIMEOUT_MS}ms"}
+    actor = store.host.actor()
+    return wait_for(lambda: actor.open(**options), "a generator", ignore=SleetError)
+
+
+@contextlib.contextmanager
+def outage(how, store, proxy):
+    begin, end = {"stopped": (store.server.stop, store.server.start),
+                  "silent": (proxy.silence, proxy.heal)}[how]
+    begin()
+    try:
+        yield
+    finally:
+        end()
+
+
+@pytest.mark.parametrize("how", ["stopped", "silent"])
+@on(SHARED)
+def test_an_outage_shorter_than_the_lease_causes_no_error(host, store, proxy, how):
+    actor = open_through(proxy, store, store.settled(lease="6s"))
+    flow = actor.flow(threads=2, pause_us=5000)
+    with outage(how, store, proxy):
+        wait_for(lambda: actor.stats()["renewals_failed"], "a renewal to fail")
+        flow.advance()
+    renewals = actor.stats()["renewals"]
+    wait_for(lambda: actor.stats()["renewals"] > renewals, "a renewal to succeed")
+    flow.advance()
+    assert flow.stop().error is None
+    assert_sound(*flow.series())
+
+
+@pytest.mark.parametrize("how", ["stopped", "silent"])
+@on(SHARED, ["snowflake", "stamp", "sequence"])
+def test_a_long_outage_gives_errors_in_time_and_ends_by_itself(host, store, proxy, kind, how):
+    short = {"snowflake": dict(lease="300ms"), "sequence": dict(block=20)}.get(kind, {})
+    actor = open_through(proxy, store, store.settled(kind, **short))
+    flow = actor.flow(threads=2, pause_us=5000)
+    flow.advance(5)
+    with outage(how, store, proxy):
+        assert flow.await_error().name in ("store_unavailable", "timeout")
+        with pytest.raises(SleetError):
+            actor.check()
+    flow.advance()
+    assert flow.stop().longest_ms < TIMEOUT_MS + SLACK_MS
+    assert_sound(*flow.series())
+
+
+@pytest.mark.parametrize("how", ["stopped", "silent"])
+@on(SHARED, KINDS)
+def test_a_new_generator_in_an_outage_fails_and_uses_no_other_store(host, store, proxy, kind, how):
+    options = {**store.options(kind), "store": proxy.url(store.address), "timeout": "100ms"}
+    with outage(how, store, proxy), pytest.raises(SleetError) as failure:
+        host.open(**options).next()
+    assert failure.value.name in ("store_unavailable", "timeout")
+    assert f"127.0.0.1:{proxy.port}" in failure.value.message
+    assert failure.value.elapsed_ms < 100 + SLACK_MS
+    assert not host.state.exists()
