@@ -14,13 +14,16 @@
 /* What an empty row may hold; the last bytes make up a byte order mark and a no-break space. */
 #define BLANKS SEPARATORS " \f\"'\xEF\xBB\xBF\xC2\xA0"
 
+#define SEPARATOR_ADVICE \
+    "; remove any thousands separators, or if there are several columns, pick the IDs with cut"
+
 struct decoder {
     const sleet_scheme *scheme;
     sleet_format format;
     bool json;
     int id_width;
     int field_widths[SLEET_MAX_FIELDS];
-    bool failed;
+    bool decoded, failed;
 };
 
 /* Lines are printed as they come, so each column is as wide as its field's highest value. */
@@ -45,12 +48,13 @@ static void print_columns(const struct decoder *decoder, const sleet_parts *part
     putchar('\n');
 }
 
-static int decode(const struct decoder *decoder, const char *text, sleet_error *err)
+static int decode(struct decoder *decoder, const char *text, sleet_error *err)
 {
     sleet_parts parts;
     int code = sleet_decode_text(decoder->scheme, text, decoder->format, &parts, err);
     if (code)
         return code;
+    decoder->decoded = true;
     if (decoder->json) {
         char json[SLEET_JSON_SIZE];
         sleet_parts_json(&parts, json);
@@ -95,10 +99,7 @@ static void decode_row(struct decoder *decoder, char *row, uint64_t line)
     row = without_empty_columns(row);
     sleet_error err;
     if (decode(decoder, row, &err))
-        reject(decoder, line, err.message,
-               strpbrk(row, SEPARATORS)
-                   ? "; if the row has several columns, pick out the IDs first, as with cut -f"
-                   : "");
+        reject(decoder, line, err.message, strpbrk(row, SEPARATORS) ? SEPARATOR_ADVICE : "");
 }
 
 static bool starts_as_utf16(const struct lines *lines)
@@ -146,6 +147,8 @@ static int decode_all(struct decoder *decoder, const struct arguments *arguments
         else if (decode(decoder, *operand, &err))
             reject(decoder, 0, err.message, "");
     }
+    if (!decoder->decoded && !decoder->failed)
+        complain("note: the input holds no IDs");
     return decoder->failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 

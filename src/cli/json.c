@@ -2,21 +2,31 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "sleet.h"
+
+/* Returns how many bytes it used. A path need not be UTF-8, but JSON must. */
+static int print_character(const char *text)
+{
+    int size = mblen(text, MB_CUR_MAX);
+    if (size < 0)
+        printf("\\ufffd");
+    else if ((unsigned char)*text < ' ')
+        printf("\\u%04x", (unsigned)*text);
+    else
+        printf("%s%.*s", *text == '"' || *text == '\\' ? "\\" : "", size, text);
+    return size < 0 ? 1 : size;
+}
 
 void json_text(const char *before, const char *text)
 {
     printf("%s%s", before, text ? "\"" : "null");
     if (!text)
         return;
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ')
-            printf("\\u%04x", (unsigned)*text);
-        else
-            printf("%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
-    }
+    while (*text)
+        text += print_character(text);
     putchar('"');
 }
 

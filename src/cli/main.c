@@ -1,4 +1,5 @@
 /* The command line of `sleet`: its commands, their flags, and what the manual says of them. */
+#include <locale.h>
 #include <stdint.h>
 
 #include "commands.h"
@@ -180,5 +181,6 @@ static const struct program program = {
 
 int main(int argc, char **argv)
 {
+    setlocale(LC_CTYPE, "C.UTF-8"); /* for JSON, which is UTF-8 in any locale */
     return program_main(&program, argc, argv);
 }

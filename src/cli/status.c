@@ -69,8 +69,10 @@ static void print_generator(const sleet_generator_report *generator)
         printf("  lead        %s\n", span_of(generator->lead_ms).text);
         printf("  time left   %s, until %s\n", span_of(generator->time_left_ms).text, end);
     }
-    if (generator->nodes)
+    if (generator->nodes) {
+        putchar('\n');
         table_print("  ", generator->nodes->holder ? "lrrl" : "lr", add_nodes, generator->nodes);
+    }
 }
 
 static void print_report(const sleet_report *report, const sleet_generator_report *end)

@@ -50,7 +50,7 @@ static void print_arguments(const struct command *command)
         }
     }
     if (command->operands)
-        printf(" \\\n    '*:%s: '", command->operands);
+        printf(" \\\n    '*:%s:()'", command->operands);
 }
 
 static void print_commands(const struct program *program)
@@ -65,8 +65,8 @@ static void print_commands(const struct program *program)
     }
     printf(")\n");
     print_arguments(&no_command);
-    printf(" \\\n    '1:command:{_describe command subcommands}' '*:: :->rest' && return\n");
-    printf("[[ $state == rest ]] || return\ncase $words[1] in\n");
+    printf(" \\\n    '(-)1:command:{_describe command subcommands}' '(-)*:: :->rest'\n");
+    printf("local found=$?\n[[ $state == rest ]] || return found\ncase $words[1] in\n");
     for (command = program->commands; command->run; command++) {
         printf("%s) ", command->name);
         print_arguments(command);
