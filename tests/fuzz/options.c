@@ -1,43 +1,65 @@
-/* A list of options, one a line. A stored definition is such a list too. */
+/* A list of options, one a line; and the same text as the definition that a store holds. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/definition.h"
 #include "fuzz.h"
 
-/* Other hosts get the definition from the store, and must read it as the same scheme. */
-static void require_definition_round_trip(const sleet_info *info)
+static int read_all(struct config *config, const struct sources *sources, sleet_error *err)
 {
-    REQUIRE(strlen(info->definition) < SLEET_DEFINITION_SIZE);
-    REQUIRE(!strpbrk(info->definition, "\"'\\"));
-    struct strings options = strings_split(info->definition, strlen(info->definition), ' ');
-    sleet_scheme *scheme = sleet_scheme_open(options.at, NULL);
-    REQUIRE(scheme);
-    const sleet_info *again = sleet_scheme_info(scheme);
-    REQUIRE(!strcmp(again->definition, info->definition));
-    REQUIRE(again->kind == info->kind && again->epoch_ms == info->epoch_ms);
-    REQUIRE(again->tick_ms == info->tick_ms && again->per_tick == info->per_tick);
-    REQUIRE(again->end_unix_ms == info->end_unix_ms && again->text_size == info->text_size);
-    sleet_scheme_close(scheme);
-    strings_free(&options);
+    int code = config_read(config, sources, err);
+    return code ? code : config_read_nodes(config, sources, err);
+}
+
+/* Other hosts get the definition from the store, and must read the same generator from it. */
+static void require_round_trip(const struct config *config, const struct options *chosen)
+{
+    char text[SLEET_DEFINITION_SIZE], again[SLEET_DEFINITION_SIZE];
+    definition_write(config, chosen, text);
+    REQUIRE(!strpbrk(text, "\"'\\"));
+    struct sources stored = {0};
+    struct config read;
+    REQUIRE(!options_add_definition(&stored.from[FROM_DEFINITION], text, NULL));
+    REQUIRE(!read_all(&read, &stored, NULL));
+    definition_write(&read, &stored.from[FROM_DEFINITION], again);
+    REQUIRE(!strcmp(text, again));
+    REQUIRE(!memcmp(read.ranges, config->ranges, sizeof read.ranges));
+
+    struct sources both = {.from[FROM_GIVEN] = *chosen};
+    REQUIRE(!definition_apply(&read, &both, text, NULL));
+}
+
+static void read_as_list(const char *const *list)
+{
+    struct sources sources = {0};
+    struct config config;
+    sleet_error err;
+    if (options_add_list(&sources.from[FROM_GIVEN], list, &err) ||
+        read_all(&config, &sources, &err))
+        require_clean_error(&err);
+    else
+        require_round_trip(&config, &sources.from[FROM_GIVEN]);
+}
+
+static void read_as_definition(char *text)
+{
+    for (char *end = text; (end = strchr(end, '\n'));)
+        *end = ' ';
+    struct sources sources = {0};
+    struct config config = {.name = "orders"};
+    sleet_error err;
+    if (definition_apply(&config, &sources, text, &err) ||
+        config_read_nodes(&config, &sources, &err))
+        require_clean_error(&err);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct strings options = strings_split(data, size, '\n');
-    sleet_error err;
-    /* A name would be looked up in whatever store the input spells. */
-    for (size_t i = 0; i < options.count; i++) {
-        if (strcasestr(options.at[i], "name")) {
-            strings_free(&options);
-            return -1;
-        }
-    }
-    sleet_scheme *scheme = sleet_scheme_open(options.at, &err);
-    if (scheme) {
-        require_definition_round_trip(sleet_scheme_info(scheme));
-        sleet_scheme_close(scheme);
-    } else {
-        require_clean_error(&err);
-    }
+    read_as_list(options.at);
     strings_free(&options);
+    char *text = strndup((const char *)data, size);
+    read_as_definition(text);
+    free(text);
     return 0;
 }

@@ -6,6 +6,8 @@
 
 #include "fuzz.h"
 
+#define LONGEST_MS INT64_C(999999999999) /* a duration's number has up to twelve digits */
+
 /* RFC 3339 has only the years 0000 to 9999; the others are written with a sign. */
 static void require_time_round_trip(int64_t unix_ms)
 {
@@ -24,6 +26,8 @@ static void require_duration_round_trip(int64_t ms)
     char text[32];
     int64_t read;
     snprintf(text, sizeof text, "%" PRId64 "ms", ms);
+    if (ms > LONGEST_MS)
+        return;
     REQUIRE(ms >= 0 && !sleet_parse_duration(text, &read, NULL) && read == ms);
 }
 
