@@ -1,0 +1,1 @@
+sleet_pytest(test_stored_formats.py)
