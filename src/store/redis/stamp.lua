@@ -15,8 +15,8 @@ local now = math.floor(now_ms / 1000) + offset
 local period, count = now, 0
 if has_counter then
   period, count = stored_number(stored[4]), stored_number(stored[5])
-  if stored_number(stored[3]) ~= offset then
-    return {0, OFFSET_DIFFERS, now_ms, tonumber(stored[3]), period, 0, 0, 0}
+  if stored[3] ~= ARGV[4] then
+    return {0, OFFSET_DIFFERS, now_ms, stored_number(stored[3]), period, 0, 0, 0}
   end
 else
   redis.call('HSET', key, 'version', '1', 'description', ARGV[3], 'offset', ARGV[4],
@@ -29,11 +29,13 @@ if forgot == 1 then
   redis.call('HSET', key, 'incarnation', incarnation, 'period', digits(period), 'count', ARGV[5])
 elseif now > period then
   period, count = now, 0
+  redis.call('HSET', key, 'period', digits(period), 'count', '0')
 end
 
 if capacity - count < least then
   return {0, FULL, now_ms, offset, period, forgot, 0, 0}
 end
 local taken = math.max(math.min(most, capacity - count), 0)
-redis.call('HSET', key, 'period', digits(period), 'count', digits(count + taken))
+-- The usual call formats no number, which would cost more than the write does.
+redis.call('HINCRBY', key, 'count', taken == most and ARGV[7] or digits(taken))
 return {1, TAKEN, now_ms, offset, period, forgot, count + 1, taken}
