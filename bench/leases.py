@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from report import Figures, Row, at_most, figures, interleaved, program, ratio_at_least
-from report import ratio_at_most
+from report import (Figures, Row, at_most, figures, interleaved, program, ratio_at_least,
+                    ratio_at_most)
 
 WIDE = "layout=time:41,sequence:22"
 CEILING = 4.096  # million IDs a second, on the default layout
@@ -51,6 +51,7 @@ def _paragraph(lines: Iterable[str]) -> Figures:
 
 def _hold(build: Path, count: int, options: list[str], seconds: float,
           store_cpu_s: Callable[[], float]) -> Figures:
+    """The figures of redis_holders.c, and `cpu_s`: the store's time while they held."""
     command = [str(program(build, "redis_holders")), str(count), *options]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                           text=True) as holders:
@@ -85,5 +86,5 @@ def holder_rows(build: Path, url: str, store_cpu_s: Callable[[], float]) -> list
         Row("1,024 generators: renewals, scaled to a 30 s lease", renewals, "/s"),
         Row("1,024 generators: the store's CPU, scaled to a 30 s lease", load, "% of a core"),
         Row("65,536 generators, worked out: renewals", renewals * scale, "/s"),
-        Row("65,536 generators, worked out: the store's CPU", load * scale, "% of a core"),
+        Row("65,536 generators, worked out: the store's CPU, at most", load * scale, "% of a core"),
     ]

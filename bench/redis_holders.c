@@ -3,10 +3,14 @@
  * Times opening the last one, again and again, while the others hold their nodes. Then it prints
  * an empty line, holds all COUNT until its input ends, and reports on their leases.
  */
+#include <poll.h>
+#include <stdbool.h>
+
 #include "generators.h"
 #include "timing.h"
 
 #define OPENINGS 101
+#define LOOK_EVERY_MS 100
 
 static int by_value(const void *a, const void *b)
 {
@@ -31,6 +35,7 @@ static double median_opening_ms(char **options)
 struct holder {
     sleet *generator;
     int64_t node;
+    bool lost;
 };
 
 static int64_t total(const struct holder *holders, size_t count, sleet_stat_id which)
@@ -41,17 +46,27 @@ static int64_t total(const struct holder *holders, size_t count, sleet_stat_id w
     return sum;
 }
 
-static int still_holds(const struct holder *holder)
+/* Watches until the input ends, and counts those that were ever without their first node. */
+static size_t count_lost(struct holder *holders, size_t count)
 {
-    return sleet_stat(holder->generator, SLEET_STAT_LEASE_LEFT_MS) > 0 &&
-           sleet_stat(holder->generator, SLEET_STAT_NODE) == holder->node;
+    size_t lost = 0;
+    do {
+        for (struct holder *holder = holders; holder < holders + count; holder++) {
+            if (holder->lost)
+                continue;
+            holder->lost = sleet_stat(holder->generator, SLEET_STAT_LEASE_LEFT_MS) <= 0 ||
+                           sleet_stat(holder->generator, SLEET_STAT_NODE) != holder->node;
+            lost += holder->lost;
+        }
+    } while (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, LOOK_EVERY_MS) == 0);
+    return lost;
 }
 
 int main(int argc, char **argv)
 {
     if (argc < 2)
         return 2;
-    size_t count = strtoul(argv[1], NULL, 10), lost = 0;
+    size_t count = strtoul(argv[1], NULL, 10);
     struct holder *holders = calloc(count, sizeof *holders);
     for (size_t i = 0; i < count; i++) {
         if (i == count - 1)
@@ -62,12 +77,8 @@ int main(int argc, char **argv)
     int64_t renewals = total(holders, count, SLEET_STAT_RENEWALS);
     puts("");
     fflush(stdout);
-    while (getchar() != EOF)
-        continue;
 
-    for (size_t i = 0; i < count; i++)
-        lost += !still_holds(&holders[i]);
-    print_figure("lost", (double)lost);
+    print_figure("lost", (double)count_lost(holders, count));
     print_figure("renewals", (double)(total(holders, count, SLEET_STAT_RENEWALS) - renewals));
     print_figure("failed", (double)total(holders, count, SLEET_STAT_RENEWALS_FAILED));
     puts("");

@@ -9,7 +9,7 @@
 local GRANTED, EMPTY, TAKEN, LOST, RELEASED, DIFFERS = 0, 1, 2, 3, 4, 5
 
 local FIRST_WINDOW = 32 -- candidates that are tried in order
-local PROBES = 16 -- candidates that are tried in each later window
+local PROBES = 4 -- candidates that are tried in each later window
 local BATCH = 512 -- fields in one command; Lua's stack holds 8,000
 
 local operation, token = ARGV[3], ARGV[9]
