@@ -1,0 +1,231 @@
+openapi: 3.0.3
+info:
+  title: sleetd
+  version: 1.0.0
+  description: >-
+    Primary keys over HTTP. IDs are always JSON strings, because a JavaScript number cannot hold
+    them. Every reply carries `Cache-Control: no-store`. On any path, a request with the wrong
+    method gets 400, and a connection past the server's limit gets 503.
+  license:
+    name: MIT
+servers:
+  - url: http://127.0.0.1:7533
+security:
+  - token: []
+  - {}
+
+paths:
+  /v1/ids:
+    summary: IDs from the default generator
+    parameters:
+      - $ref: "#/components/parameters/count"
+      - $ref: "#/components/parameters/format"
+    get:
+      operationId: getIds
+      responses: &default-ids
+        "200": {$ref: "#/components/responses/Ids"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: postIds
+      responses: *default-ids
+
+  /v1/ids/{name}:
+    summary: IDs from a named generator
+    parameters:
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/count"
+      - $ref: "#/components/parameters/format"
+    get:
+      operationId: getNamedIds
+      responses: &named-ids
+        "200": {$ref: "#/components/responses/Ids"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: postNamedIds
+      responses: *named-ids
+
+  /v1/decode/{id}:
+    summary: The time and fields of a snowflake or a stamp
+    parameters:
+      - name: id
+        in: path
+        required: true
+        schema: {type: string}
+        example: "1050118621198921728"
+      - name: name
+        in: query
+        description: The generator that made the ID.
+        schema: {type: string, default: default}
+        example: tweets
+      - $ref: "#/components/parameters/format"
+    get:
+      operationId: decode
+      responses:
+        "200":
+          description: The ID, taken apart.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Parts"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/snowflake/get/{key}:
+    summary: One ID from the default generator, for clients of Meituan Leaf
+    parameters:
+      - name: key
+        in: path
+        required: true
+        description: Any text. It has no effect.
+        schema: {type: string}
+        example: test
+    get:
+      operationId: getLeafSnowflake
+      responses: &leaf-snowflake
+        "200": {$ref: "#/components/responses/BareId"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: postLeafSnowflake
+      responses: *leaf-snowflake
+
+  /api/segment/get/{name}:
+    summary: One ID from a named generator, for clients of Meituan Leaf
+    parameters:
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: getLeafSegment
+      responses: &leaf-segment
+        "200": {$ref: "#/components/responses/BareId"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: postLeafSegment
+      responses: *leaf-segment
+
+  /healthz:
+    summary: Whether the server is alive
+    get:
+      operationId: health
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+
+  /readyz:
+    summary: Whether the default generator can issue IDs now
+    get:
+      operationId: readiness
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /metrics:
+    summary: Figures for Prometheus
+    get:
+      operationId: metrics
+      responses:
+        "200":
+          description: Version 0.0.4 of the Prometheus text format.
+          content:
+            text/plain:
+              schema: {type: string}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed when the server has a token.
+
+  parameters:
+    name:
+      name: name
+      in: path
+      required: true
+      description: A generator made by `sleet create`, or `default`, in any letter case.
+      schema: {type: string, pattern: "^[A-Za-z0-9_.:-]{1,128}$"}
+      example: invoices
+    count:
+      name: count
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 10000, default: 1}
+      example: 3
+    format:
+      name: format
+      in: query
+      description: How an ID is written. Stamps that are not 63-bit numbers have only `dec`.
+      schema: {type: string, enum: [dec, hex, base32, base62], default: dec}
+      example: dec
+
+  schemas:
+    Ids:
+      type: object
+      required: [ids]
+      properties:
+        ids:
+          type: array
+          minItems: 1
+          items: {type: string}
+    Parts:
+      type: object
+      required: [id, time, unix_ms, fields]
+      properties:
+        id: {type: string}
+        time: {type: string, format: date-time}
+        unix_ms: {type: integer, format: int64}
+        fields:
+          type: object
+          additionalProperties: {type: integer, format: int64}
+    Error:
+      type: object
+      required: [error]
+      properties:
+        error:
+          type: object
+          required: [code, message]
+          properties:
+            code: {type: string, description: A stable name for programs. More may be added.}
+            message: {type: string, description: The cause in words.}
+
+  responses:
+    Ids:
+      description: New IDs, in rising order. With `Accept` set to `text/plain`, one a line.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Ids"}
+        text/plain:
+          schema: {type: string}
+    BareId:
+      description: The ID alone, with no line end.
+      content:
+        text/plain:
+          schema: {type: string, pattern: "^\\S+$"}
+    Ok:
+      description: It is.
+      content:
+        text/plain:
+          schema: {type: string, enum: ["ok\n"]}
+    BadRequest:
+      description: A parameter, a name or an ID is not valid.
+      content: &error
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+    Unauthorized:
+      description: The token is missing or wrong.
+      content: *error
+    NotFound:
+      description: No generator has that name.
+      content: *error
+    Unavailable:
+      description: No ID can be issued now. It is safe to try again, here or on another server.
+      content: *error

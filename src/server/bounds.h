@@ -1,0 +1,36 @@
+/* The server's fixed limits. docs/server.md states each of them. */
+#ifndef SLEETD_BOUNDS_H
+#define SLEETD_BOUNDS_H
+
+/* IDs in one reply. Writing that many holds the event loop for about 0.1 ms. */
+#define MAX_COUNT 10000
+
+/* Bytes in a RESP command or an HTTP body. No request needs more than a name and a token. */
+#define MAX_REQUEST_SIZE 16384
+
+/* What libmicrohttpd may use for a connection: request line and headers, and the reply's headers.
+ */
+#define HTTP_CONNECTION_MEMORY 16384
+
+/* Words in a RESP command. HELLO has the most use for them, with seven. */
+#define MAX_ARGUMENTS 64
+
+/* A RESP connection is not read while it is past one of these, or waits for MAX_COUNT IDs. */
+#define MAX_UNSENT_SIZE 65536
+#define MAX_WAITING_REPLIES 1024
+#define MAX_WAITING_LOOKUPS 4
+
+/* Bytes of commands between MULTI and EXEC: some 150,000 of `GET default`. */
+#define MAX_TRANSACTION_SIZE (4 << 20)
+
+/* Named generators that are open. Each may hold a thread or two, and a connection to the store. */
+#define MAX_GENERATORS 1024
+
+/* Names that the store is asked about at one time, and names that may wait their turn. */
+#define MAX_RUNNING_LOOKUPS 8
+#define MAX_QUEUED_LOOKUPS 4096
+
+/* Bytes in the token. */
+#define MAX_TOKEN_SIZE 1024
+
+#endif

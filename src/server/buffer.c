@@ -1,0 +1,61 @@
+#include "buffer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define FIRST_CAPACITY 64
+
+/* An idle connection holds no more than this, however large its last reply was. */
+#define KEPT_CAPACITY 4096
+
+bool buffer_grow(struct buffer *buffer, size_t more)
+{
+    size_t capacity = buffer->capacity ? buffer->capacity : FIRST_CAPACITY;
+    while (capacity - buffer->size < more)
+        capacity *= 2;
+    char *data = realloc(buffer->data, capacity);
+    if (!data) {
+        buffer->failed = true;
+        return false;
+    }
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (size < 0) {
+        buffer->failed = true;
+        return;
+    }
+    buffer_add(buffer, text, (size_t)size);
+    free(text);
+}
+
+void buffer_move(struct buffer *buffer, struct buffer *from)
+{
+    buffer_add(buffer, from->data, from->size);
+    buffer->failed |= from->failed;
+    buffer_clear(from);
+}
+
+void buffer_clear(struct buffer *buffer)
+{
+    if (buffer->capacity > KEPT_CAPACITY)
+        buffer_free(buffer);
+    buffer->size = 0;
+    buffer->failed = false;
+}
+
+void buffer_free(struct buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (struct buffer){0};
+}

@@ -1,0 +1,40 @@
+/* Bytes that grow at the end. A zeroed struct is an empty buffer. */
+#ifndef SLEETD_BUFFER_H
+#define SLEETD_BUFFER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+struct buffer {
+    char *data;
+    size_t size, capacity;
+    bool failed; /* memory ran out, and bytes are missing: it must not be sent */
+};
+
+bool buffer_grow(struct buffer *buffer, size_t more);
+
+static inline void buffer_add(struct buffer *buffer, const char *bytes, size_t size)
+{
+    if (size == 0 || (buffer->capacity - buffer->size < size && !buffer_grow(buffer, size)))
+        return;
+    memcpy(buffer->data + buffer->size, bytes, size);
+    buffer->size += size;
+}
+
+static inline void buffer_add_text(struct buffer *buffer, const char *text)
+{
+    buffer_add(buffer, text, strlen(text));
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Adds all of `from` to `buffer`, and clears `from`. */
+void buffer_move(struct buffer *buffer, struct buffer *from);
+
+/* Empties it, keeping its memory only if that is little. */
+void buffer_clear(struct buffer *buffer);
+void buffer_free(struct buffer *buffer);
+
+#endif

@@ -1,0 +1,111 @@
+#include "config.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "failure.h"
+#include "token.h"
+#include "usage/program.h"
+
+#define MOST_CONNECTIONS 1000000
+#define LONGEST_TIMEOUT_H INT64_C(8760)
+
+static const struct {
+    const char *flag, *address, *idle_timeout;
+} port_defaults[PROTOCOL_COUNT] = {
+    [PROTOCOL_HTTP] = {"http", DEFAULT_HTTP, DEFAULT_HTTP_IDLE},
+    [PROTOCOL_RESP] = {"resp", DEFAULT_RESP, DEFAULT_RESP_IDLE},
+};
+
+/* The value of an option's variable: SLEET_TOKEN_FILE for token-file. */
+static const char *from_environment(const char *name, const char *fallback)
+{
+    char variable[64];
+    snprintf(variable, sizeof variable, "SLEET_%s", name);
+    for (char *c = variable; *c; c++)
+        *c = (char)(*c == '-' ? '_' : toupper(*c));
+    const char *value = getenv(variable);
+    return value && *value ? value : fallback;
+}
+
+static const char *setting(const struct arguments *arguments, const char *name,
+                           const char *fallback)
+{
+    const char *value = flag_value(arguments, name);
+    return value ? value : from_environment(name, fallback);
+}
+
+static int read_duration(const struct arguments *arguments, const char *name, const char *fallback,
+                         int64_t *ms, sleet_error *err)
+{
+    const char *text = setting(arguments, name, fallback);
+    sleet_error cause;
+    if (sleet_parse_duration(text, ms, &cause))
+        return failure(err, SLEET_E_OPTION, "%s: %s", name, cause.message);
+    if (*ms < 1 || *ms > LONGEST_TIMEOUT_H * 3600000)
+        return failure(err, SLEET_E_OPTION, "%s must be from 1ms to %dh, not %s", name,
+                       (int)LONGEST_TIMEOUT_H, text);
+    return 0;
+}
+
+/* Requests that queue for a generator keep to the library's `timeout`, so the server needs it. */
+static int read_library_timeout(struct config *config, sleet_error *err)
+{
+    const sleet_option *option;
+    for (size_t i = 0; strcmp((option = sleet_option_at(i))->name, "timeout") != 0; i++)
+        continue;
+    const char *text = from_environment(option->name, option->fallback);
+    for (const char *const *given = config->options; *given; given++)
+        if (!strncmp(*given, "timeout=", strlen("timeout=")))
+            text = *given + strlen("timeout=");
+    sleet_error cause;
+    if (sleet_parse_duration(text, &config->timeout_ms, &cause))
+        return failure(err, SLEET_E_OPTION, "timeout: %s", cause.message);
+    return 0;
+}
+
+static int read_max_connections(struct config *config, const struct arguments *arguments,
+                                sleet_error *err)
+{
+    const char *text = setting(arguments, "max-connections", DEFAULT_CONNECTIONS);
+    uint64_t count;
+    if (sleet_parse_id(text, SLEET_DEC, &count, NULL) || count < 1 || count > MOST_CONNECTIONS)
+        return failure(err, SLEET_E_OPTION, "max-connections must be from 1 to %d, not \"%s\"",
+                       MOST_CONNECTIONS, text);
+    config->max_connections = count;
+    return 0;
+}
+
+static int read_port(struct config *config, enum protocol protocol,
+                     const struct arguments *arguments, sleet_error *err)
+{
+    bool chosen = setting(arguments, "http", NULL) || setting(arguments, "resp", NULL);
+    const char *flag = port_defaults[protocol].flag;
+    const char *text = setting(arguments, flag, chosen ? NULL : port_defaults[protocol].address);
+    struct address *address = &config->ports[protocol].address;
+    if (!text)
+        return 0;
+    if (address_parse(address, flag, text, err))
+        return err->code;
+    if (!address_is_loopback(address) && !token_required())
+        return failure(err, SLEET_E_OPTION,
+                       "%s address %s is not loopback, so it needs a token: set SLEET_TOKEN or "
+                       "give --token-file",
+                       flag, text);
+    return read_duration(arguments, "idle-timeout", port_defaults[protocol].idle_timeout,
+                         &config->ports[protocol].idle_timeout_ms, err);
+}
+
+int config_read(struct config *config, const struct arguments *arguments, sleet_error *err)
+{
+    *config = (struct config){.options = arguments->options};
+    if (token_load(setting(arguments, "token-file", NULL), err) ||
+        read_port(config, PROTOCOL_HTTP, arguments, err) ||
+        read_port(config, PROTOCOL_RESP, arguments, err) ||
+        read_max_connections(config, arguments, err) || read_library_timeout(config, err))
+        return err->code;
+    return read_duration(arguments, "client-timeout", DEFAULT_CLIENT_TIMEOUT,
+                         &config->client_timeout_ms, err);
+}

@@ -1,0 +1,29 @@
+#include "failure.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "loop.h"
+
+#define LOG_INTERVAL_MS 10000
+
+int failure(sleet_error *err, int code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(err->message, sizeof err->message, format, arguments);
+    va_end(arguments);
+    for (char *c = err->message; *c; c++)
+        if (*c < ' ' || *c > '~')
+            *c = '?';
+    return err->code = code;
+}
+
+bool worth_logging(int64_t *last_ns)
+{
+    int64_t now_ns = loop_now_ns();
+    if (*last_ns && now_ns - *last_ns < LOG_INTERVAL_MS * NS_PER_MS)
+        return false;
+    *last_ns = now_ns;
+    return true;
+}

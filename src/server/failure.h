@@ -1,0 +1,16 @@
+/* The server's own errors, in the library's form, so that clients see one vocabulary. */
+#ifndef SLEETD_FAILURE_H
+#define SLEETD_FAILURE_H
+
+#include <stdbool.h>
+
+#include "sleet.h"
+
+/* Fills in `err` and returns `code`. Bytes that are not printable ASCII become '?'. */
+int failure(sleet_error *err, int code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Whether to log a thing that may happen on every request. `*last_ns` starts at 0. */
+bool worth_logging(int64_t *last_ns);
+
+#endif

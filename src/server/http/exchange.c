@@ -1,0 +1,94 @@
+#include "http/exchange.h"
+
+#include "loop.h"
+
+static void add_error(struct buffer *body, const char *code, const char *message)
+{
+    buffer_printf(body, "{\"error\":{\"code\":\"%s\",\"message\":\"", code);
+    /* A message is printable ASCII, so only these two need escaping. */
+    for (const char *c = message; *c; c++) {
+        if (*c == '"' || *c == '\\')
+            buffer_add_text(body, "\\");
+        buffer_add(body, c, 1);
+    }
+    buffer_add_text(body, "\"}}");
+}
+
+static unsigned status_of(int code)
+{
+    if (code == SLEET_E_INPUT || code == SLEET_E_NOT_NUMERIC)
+        return MHD_HTTP_BAD_REQUEST;
+    return code == SLEET_E_NOT_FOUND ? MHD_HTTP_NOT_FOUND : MHD_HTTP_SERVICE_UNAVAILABLE;
+}
+
+void exchange_reply(struct exchange *exchange, unsigned status, const char *type)
+{
+    exchange->status = status;
+    exchange->type = type;
+    if (exchange->suspended) {
+        exchange->suspended = false;
+        MHD_resume_connection(exchange->connection);
+        event_active(exchange->wake, 0, 0);
+    }
+}
+
+void exchange_refuse(struct exchange *exchange, unsigned status, const char *code,
+                     const char *message)
+{
+    buffer_clear(&exchange->body);
+    add_error(&exchange->body, code, message);
+    exchange_reply(exchange, status, TYPE_JSON);
+}
+
+void exchange_fail(struct exchange *exchange, const sleet_error *err)
+{
+    exchange_refuse(exchange, status_of(err->code), sleet_error_name(err->code), err->message);
+}
+
+static bool add_header(struct MHD_Response *response, bool wanted, const char *name,
+                       const char *value)
+{
+    return !wanted || MHD_add_response_header(response, name, value) == MHD_YES;
+}
+
+/* A cache that kept a reply would give its IDs out twice, so none goes without no-store. */
+static bool add_headers(struct MHD_Response *response, const struct exchange *exchange, bool last)
+{
+    return add_header(response, true, MHD_HTTP_HEADER_CONTENT_TYPE, exchange->type) &&
+           add_header(response, true, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store") &&
+           add_header(response, exchange->allow, MHD_HTTP_HEADER_ALLOW, exchange->allow) &&
+           add_header(response, exchange->status == MHD_HTTP_UNAUTHORIZED,
+                      MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer") &&
+           add_header(response, last, MHD_HTTP_HEADER_CONNECTION, "close");
+}
+
+enum MHD_Result exchange_send(struct exchange *exchange, bool last)
+{
+    const struct buffer *body = &exchange->body;
+    if (body->failed)
+        return MHD_NO;
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(body->size, body->data, MHD_RESPMEM_PERSISTENT);
+    if (!response)
+        return MHD_NO;
+    enum MHD_Result result = MHD_NO;
+    if (add_headers(response, exchange, last))
+        result = MHD_queue_response(exchange->connection, exchange->status, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+void http_write_error(int fd, unsigned status, const char *code, const char *message)
+{
+    struct buffer body = {0}, reply = {0};
+    add_error(&body, code, message);
+    buffer_printf(&reply,
+                  "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Type: " TYPE_JSON "\r\n"
+                  "Cache-Control: no-store\r\nContent-Length: %zu\r\n\r\n",
+                  status, MHD_get_reason_phrase_for(status), body.size);
+    buffer_move(&reply, &body);
+    if (!reply.failed)
+        send(fd, reply.data, reply.size, 0);
+    buffer_free(&body);
+    buffer_free(&reply);
+}

@@ -1,0 +1,41 @@
+/* One HTTP connection's current request, and the reply that is made for it. */
+#ifndef SLEETD_HTTP_EXCHANGE_H
+#define SLEETD_HTTP_EXCHANGE_H
+
+#include <microhttpd.h>
+
+#include "buffer.h"
+#include "issue/order.h"
+
+#define TYPE_JSON "application/json"
+#define TYPE_TEXT "text/plain; charset=utf-8"
+
+struct exchange {
+    struct MHD_Connection *connection;
+    const char *method, *path;
+    const char *operand; /* the part of the path after its route */
+    bool authorized;
+    int64_t start_ns;
+    struct order order;
+
+    unsigned status; /* 0 until the reply is made */
+    const char *type;
+    const char *allow; /* for a request with the wrong method */
+    struct buffer body;
+    bool suspended;     /* until the reply is made */
+    struct event *wake; /* runs libmicrohttpd, which does not notice a resumption by itself */
+};
+
+/* Each of these makes the reply, and wakes the connection if it waited for one. */
+void exchange_reply(struct exchange *exchange, unsigned status, const char *type);
+void exchange_refuse(struct exchange *exchange, unsigned status, const char *code,
+                     const char *message);
+void exchange_fail(struct exchange *exchange, const sleet_error *err);
+
+/* Hands the reply to libmicrohttpd, which uses `body` until the request is complete. */
+enum MHD_Result exchange_send(struct exchange *exchange, bool last);
+
+/* Writes a whole error reply to a socket, for a request that libmicrohttpd has not delivered. */
+void http_write_error(int fd, unsigned status, const char *code, const char *message);
+
+#endif

@@ -1,0 +1,211 @@
+#include "http/http.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "bounds.h"
+#include "failure.h"
+#include "http/routes.h"
+#include "loop.h"
+#include "metrics.h"
+
+struct http_client {
+    struct client client;
+    int fd;
+    bool has_headers;
+    size_t body_size;
+    struct exchange exchange;
+};
+
+static struct MHD_Daemon *mhd;
+static struct event *readable, *again;
+
+static void run(int fd, short what, void *context)
+{
+    (void)fd, (void)what, (void)context;
+    MHD_UNSIGNED_LONG_LONG wait_ms;
+    MHD_run(mhd);
+    /* It takes one step for each connection, and its descriptor does not show work left over. */
+    if (MHD_get_timeout(mhd, &wait_ms) == MHD_YES)
+        loop_schedule(again, (int64_t)wait_ms);
+}
+
+static struct http_client *new_client(struct MHD_Connection *connection)
+{
+    struct http_client *http = calloc(1, sizeof *http);
+    if (!http)
+        return NULL;
+    http->fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    http->exchange.connection = connection;
+    http->exchange.wake = again;
+    client_add(&http->client, &http_service, PHASE_NEW);
+    return http;
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **socket_context,
+                          enum MHD_ConnectionNotificationCode event)
+{
+    (void)context;
+    struct http_client *http = *socket_context;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        *socket_context = new_client(connection);
+    } else if (http) {
+        order_cancel(&http->exchange.order);
+        buffer_free(&http->exchange.body);
+        client_remove(&http->client);
+        free(http);
+    }
+}
+
+/* The result is the request's context in the calls that follow. */
+static void *on_request_line(void *context, const char *uri, struct MHD_Connection *connection)
+{
+    (void)context, (void)uri;
+    struct http_client *http =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    if (!http || http->client.phase == PHASE_CLOSING)
+        return NULL;
+    http->has_headers = false;
+    http->body_size = 0;
+    http->exchange.status = 0;
+    http->exchange.allow = NULL;
+    http->exchange.start_ns = loop_now_ns();
+    client_enter(&http->client, PHASE_RECEIVING, http->exchange.start_ns);
+    return http;
+}
+
+/* A NUL would cut the text short, and `orders%00x` pass for `orders`. Left as it is, it fails. */
+static size_t unescape(void *context, struct MHD_Connection *connection, char *text)
+{
+    (void)context, (void)connection;
+    return strstr(text, "%00") ? strlen(text) : MHD_http_unescape(text);
+}
+
+/* An error can be written only where libmicrohttpd is not in the middle of a reply. */
+static void expire(struct client *client, const char *message)
+{
+    struct http_client *http = CONTAINER_OF(client, struct http_client, client);
+    if (client->phase == PHASE_RECEIVING)
+        http_write_error(http->fd, MHD_HTTP_BAD_REQUEST, "bad_request", message);
+    client_enter(client, PHASE_CLOSING, loop_now_ns());
+    shutdown(http->fd, SHUT_RDWR);
+}
+
+/* A body means nothing here. A small one is read and dropped, so the connection can be kept. */
+static enum MHD_Result skip_body(struct http_client *http, size_t *size)
+{
+    http->body_size += *size;
+    *size = 0;
+    if (http->body_size <= MAX_REQUEST_SIZE)
+        return MHD_YES;
+    sleet_error why;
+    failure(&why, SLEET_E_INPUT, "the body is larger than %d bytes; parameters go in the query",
+            MAX_REQUEST_SIZE);
+    metrics_refuse(REFUSAL_BAD_REQUEST, why.message);
+    http_write_error(http->fd, MHD_HTTP_BAD_REQUEST, "bad_request", why.message);
+    return MHD_NO;
+}
+
+static enum MHD_Result respond(struct http_client *http)
+{
+    struct exchange *exchange = &http->exchange;
+    bool waited = exchange->status != 0;
+    if (!waited)
+        routes_dispatch(exchange);
+    if (exchange->status == 0) {
+        http->client.phase = PHASE_WORKING;
+        exchange->suspended = true;
+        MHD_suspend_connection(exchange->connection);
+        return MHD_YES;
+    }
+    client_enter(&http->client, PHASE_SENDING, waited ? loop_now_ns() : exchange->start_ns);
+    return exchange_send(exchange, clients_draining());
+}
+
+/* Called after the headers, for each piece of the body, at its end, and after a suspension. */
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *body, size_t *body_size, void **request_context)
+{
+    (void)context, (void)connection, (void)version, (void)body;
+    struct http_client *http = *request_context;
+    if (!http || http->client.phase == PHASE_CLOSING)
+        return MHD_NO;
+    if (!http->has_headers) {
+        /* A reply at this point would close the connection. */
+        http->has_headers = true;
+        http->exchange.path = path;
+        http->exchange.method = method;
+        return MHD_YES;
+    }
+    return *body_size ? skip_body(http, body_size) : respond(http);
+}
+
+static void on_completed(void *context, struct MHD_Connection *connection, void **request_context,
+                         enum MHD_RequestTerminationCode reason)
+{
+    (void)context, (void)connection, (void)reason;
+    struct http_client *http = *request_context;
+    if (!http)
+        return;
+    buffer_clear(&http->exchange.body);
+    if (http->client.phase != PHASE_CLOSING)
+        client_enter(&http->client, http->exchange.authorized ? PHASE_IDLE : PHASE_NEW,
+                     loop_now_ns());
+}
+
+/* The listener and the limits on connections and time are the server's, shared with RESP. */
+static int start(sleet_error *err)
+{
+    unsigned flags = MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME;
+    /* clang-format off */
+    mhd = MHD_start_daemon(flags, 0, NULL, NULL, on_request, NULL,
+                           MHD_OPTION_CONNECTION_LIMIT, UINT_MAX,
+                           MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)HTTP_CONNECTION_MEMORY,
+                           MHD_OPTION_NOTIFY_CONNECTION, on_connection, NULL,
+                           MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
+                           MHD_OPTION_UNESCAPE_CALLBACK, unescape, NULL,
+                           MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL,
+                           MHD_OPTION_END);
+    /* clang-format on */
+    if (!mhd)
+        return failure(err, SLEET_E_SYSTEM, "libmicrohttpd did not start");
+    readable = loop_watch(MHD_get_daemon_info(mhd, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, run);
+    again = loop_timer(run);
+    return 0;
+}
+
+/* libmicrohttpd aborts if it is stopped with a connection suspended. */
+static void stop(void)
+{
+    static const sleet_error stopping = {SLEET_E_INTERRUPTED, "the server is stopping"};
+    for (struct client *client = clients_first(&http_service); client;
+         client = LIST_NEXT(client, link)) {
+        struct exchange *exchange = &CONTAINER_OF(client, struct http_client, client)->exchange;
+        if (exchange->suspended)
+            order_finish(&exchange->order, &stopping);
+    }
+    MHD_run(mhd);
+    MHD_run(mhd); /* one step makes those replies, and the next sends them */
+    event_free(readable);
+    event_free(again);
+    MHD_stop_daemon(mhd);
+}
+
+static void adopt(int fd, const struct address *peer)
+{
+    MHD_add_connection(mhd, fd, &peer->any, peer->size);
+}
+
+static void refuse(int fd, const char *code, const char *message)
+{
+    http_write_error(fd, MHD_HTTP_SERVICE_UNAVAILABLE, code, message);
+}
+
+const struct service http_service = {.name = "HTTP",
+                                     .protocol = PROTOCOL_HTTP,
+                                     .start = start,
+                                     .stop = stop,
+                                     .adopt = adopt,
+                                     .refuse = refuse,
+                                     .expire = expire};

@@ -1,0 +1,10 @@
+/* What each path does. docs/openapi.yaml describes the same routes. */
+#ifndef SLEETD_HTTP_ROUTES_H
+#define SLEETD_HTTP_ROUTES_H
+
+#include "http/exchange.h"
+
+/* Makes the reply to a whole request, or places an order that will. */
+void routes_dispatch(struct exchange *exchange);
+
+#endif

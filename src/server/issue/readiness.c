@@ -1,0 +1,84 @@
+#include "issue/readiness.h"
+
+#include "issue/registry.h"
+#include "loop.h"
+
+#define CHECK_INTERVAL_MS 1000
+
+/* A probe gives up after a second by default on Kubernetes, and should have its answer by then. */
+#define ANSWER_WITHIN_MS 500
+
+static struct order_list askers = TAILQ_HEAD_INITIALIZER(askers);
+static struct event *tick;
+static bool checking, ready;
+
+static void start_check(void);
+
+static void check(struct job *job)
+{
+    sleet_check(registry_default()->generator, &job->error);
+}
+
+static void checked(struct job *job)
+{
+    const sleet_error *err = job->error.code ? &job->error : NULL;
+    checking = false;
+    ready = !err;
+    source_log_outcome(registry_default(), err);
+    orders_finish_claimed(&askers, err);
+    if (!TAILQ_EMPTY(&askers))
+        start_check();
+}
+
+static void start_check(void)
+{
+    static struct job job = {.work = check, .done = checked};
+    if (checking)
+        return;
+    checking = true;
+    orders_claim_all(&askers, true);
+    workers_run(&job);
+}
+
+static void on_tick(int fd, short what, void *context)
+{
+    (void)fd, (void)what, (void)context;
+    if (checking)
+        ready = false;
+    if (registry_default()->generator)
+        start_check();
+    else
+        registry_reopen_default();
+    for (struct source *source = NULL; (source = registry_next(source));)
+        source_log_notices(source);
+    loop_schedule(tick, CHECK_INTERVAL_MS);
+}
+
+void readiness_start(void)
+{
+    ready = registry_default()->generator;
+    tick = loop_timer(on_tick);
+    loop_schedule(tick, CHECK_INTERVAL_MS);
+}
+
+void readiness_stop(void)
+{
+    event_free(tick);
+}
+
+void readiness_ask(struct order *order)
+{
+    static const sleet_error late = {SLEET_E_TIMEOUT,
+                                     "the generator is waiting for its store or its clock"};
+    if (!registry_default()->generator) {
+        order_finish(order, registry_reopen_default());
+        return;
+    }
+    order_wait(order, &askers, ANSWER_WITHIN_MS, &late);
+    start_check();
+}
+
+bool readiness_last(void)
+{
+    return ready;
+}

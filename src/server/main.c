@@ -1,0 +1,114 @@
+/* sleetd's command line, help and manual page. */
+#include <stdlib.h>
+
+#include "server.h"
+#include "usage/program.h"
+
+static int run(const struct arguments *arguments)
+{
+    struct config config;
+    sleet_error err;
+    if (config_read(&config, arguments, &err) || server_run(&config, &err))
+        return complain_of(&err);
+    return EXIT_SUCCESS;
+}
+
+static const struct flag flags[] = {
+    {"http", 0, "ADDR:PORT", NULL, DEFAULT_HTTP ", unless only --resp is given",
+     "where to serve HTTP; a port alone means loopback, and port 0 any free port"},
+    {"resp", 0, "ADDR:PORT", NULL, DEFAULT_RESP ", unless only --http is given",
+     "where to serve the Redis protocol"},
+    {"token-file", 0, "FILE", NULL, "the token in SLEET_TOKEN, or none",
+     "a file with the token that clients must send"},
+    {"max-connections", 0, "COUNT", NULL, DEFAULT_CONNECTIONS,
+     "connections on both ports together"},
+    {"client-timeout", 0, "DURATION", NULL, DEFAULT_CLIENT_TIMEOUT,
+     "how long a client may take to send a request, or to read a reply"},
+    {"idle-timeout", 0, "DURATION", NULL,
+     DEFAULT_HTTP_IDLE " for HTTP, " DEFAULT_RESP_IDLE " for RESP",
+     "how long a connection may go without a request"},
+    {0},
+};
+
+static const struct entry examples[] = {
+    {"sleetd", "serve this host on the default ports"},
+    {"sleetd --http 8080 --store redis://127.0.0.1:6379",
+     "one of any number of servers that share a store"},
+    {"sleetd --http 0.0.0.0:7533 --token-file /etc/sleet/token --worker 3", "serve other hosts"},
+    {0},
+};
+
+static const struct command commands[] = {
+    {
+        .summary = "serve IDs over HTTP and the Redis protocol",
+        .description =
+            "Serves the generator that its options describe under the name \"default\", and "
+            "every generator that \"sleet create\" has made in the same store. Ask with "
+            "GET /v1/ids[/NAME]?count=N over HTTP, or GET NAME from any Redis client.\n"
+            "An address other than loopback needs a token. The server stays in the foreground, "
+            "and logs to standard error. If the store is down it starts all the same, and "
+            "answers with errors until the store is back.",
+        .flags = flags,
+        .options = OPTIONS_ALL,
+        .examples = examples,
+        .run = run,
+    },
+    {0},
+};
+
+static const struct entry routes[] = {
+    {"GET or POST /v1/ids[/NAME]?count=N&format=F",
+     "IDs as JSON strings or, with Accept: text/plain, one a line"},
+    {"GET /v1/decode/ID?name=NAME&format=F", "an ID's time and fields"},
+    {"GET /api/snowflake/get/KEY, /api/segment/get/NAME",
+     "one bare ID, for clients of Meituan Leaf"},
+    {"GET /healthz, /readyz", "alive; able to issue IDs. These two need no token."},
+    {"GET /metrics", "figures for Prometheus"},
+    {0},
+};
+
+static const struct entry verbs[] = {
+    {"GET NAME", "one ID, as a bulk string"},
+    {"SLEET.NEXT [NAME [COUNT]]", "one ID or, with COUNT, an array of them"},
+    {"AUTH [USER] TOKEN", "shows the token; USER may be anything"},
+    {0},
+};
+
+static const struct entry variables[] = {
+    {"SLEET_TOKEN", "the token, unless there is a token file"},
+    {0},
+};
+
+static const struct entry statuses[] = {
+    {"0", "it was stopped by a signal"},
+    {"1", "it could not start: a port is taken, or the store refuses it or is damaged"},
+    {"2", "wrong usage, or a bad option"},
+    {0},
+};
+
+static const struct section sections[] = {
+    {"HTTP ROUTES", NULL, routes},
+    {"REDIS COMMANDS", NULL, verbs},
+    {"ENVIRONMENT",
+     "Every option has a variable, such as SLEET_HTTP for --http. An option that is given wins.",
+     variables},
+    {"SIGNALS",
+     "On SIGTERM or SIGINT the server stops listening, finishes the requests in flight and gives "
+     "back its leases. A second signal ends the wait for those requests.",
+     NULL},
+    {"EXIT STATUS", NULL, statuses},
+    {"SEE ALSO", "sleet(1)", NULL},
+    {0},
+};
+
+int main(int argc, char **argv)
+{
+    static const struct program program = {
+        .name = "sleetd",
+        .manual_section = 8,
+        .summary = "serve IDs over HTTP and the Redis protocol",
+        .commands = commands,
+        .sections = sections,
+    };
+    return program_main(&program, argc, argv);
+}

@@ -1,0 +1,166 @@
+#include "net/client.h"
+
+#include <inttypes.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "bounds.h"
+#include "failure.h"
+#include "loop.h"
+#include "metrics.h"
+#include "usage/program.h"
+
+/* Descriptors that clients must leave for the store: this many, or half if that is less. */
+#define RESERVED_DESCRIPTORS (2 * MAX_GENERATORS + 64)
+
+/* While draining, a request that was already on its way has this long to arrive. */
+#define DRAIN_IDLE_MS 100
+
+static const struct config *config;
+static LIST_HEAD(client_list, client) clients[PROTOCOL_COUNT];
+static size_t count, limit;
+static struct event *sweep;
+static bool draining;
+
+static int64_t lesser(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Raises the limit on descriptors as far as it goes, and returns how many clients fit in it. */
+static size_t room_for_clients(void)
+{
+    struct rlimit descriptors;
+    getrlimit(RLIMIT_NOFILE, &descriptors);
+    descriptors.rlim_cur = descriptors.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &descriptors);
+    int64_t most = (int64_t)descriptors.rlim_max;
+    return (size_t)(most - lesser(most / 2, RESERVED_DESCRIPTORS));
+}
+
+static int64_t allowance_ms(const struct client *client)
+{
+    if (draining && (client->phase == PHASE_NEW || client->phase == PHASE_IDLE))
+        return DRAIN_IDLE_MS;
+    if (client->phase == PHASE_IDLE)
+        return config->ports[client->service->protocol].idle_timeout_ms;
+    return config->client_timeout_ms;
+}
+
+static void expire_slow(struct client *client, enum refusal refusal, const char *what)
+{
+    sleet_error why;
+    failure(&why, SLEET_E_TIMEOUT, "%s within the client-timeout of %" PRId64 "ms", what,
+            config->client_timeout_ms);
+    metrics_refuse(refusal, why.message);
+    client->service->expire(client, why.message);
+}
+
+static void expire(struct client *client)
+{
+    if (client->phase == PHASE_RECEIVING) {
+        expire_slow(client, REFUSAL_SLOW_REQUEST, "the request did not arrive whole");
+    } else if (client->phase == PHASE_SENDING) {
+        expire_slow(client, REFUSAL_UNREAD_REPLIES, "the replies were not read");
+    } else {
+        /* An error that nothing has asked for would pass for the reply to the next request. */
+        if (client->phase != PHASE_CLOSING && !draining)
+            metrics_refuse(REFUSAL_IDLE, NULL);
+        client->service->expire(client, NULL);
+    }
+}
+
+/* One sweep costs less than a timer for each request. It is late by a quarter of a limit at most.
+ */
+static void schedule_sweep(void)
+{
+    int64_t shortest_ms = lesser(config->client_timeout_ms, draining ? DRAIN_IDLE_MS : 4000);
+    for (int i = 0; i < PROTOCOL_COUNT; i++)
+        if (config->ports[i].idle_timeout_ms)
+            shortest_ms = lesser(shortest_ms, config->ports[i].idle_timeout_ms);
+    loop_schedule(sweep, shortest_ms / 4 + 1);
+}
+
+static void on_sweep(int fd, short what, void *context)
+{
+    (void)fd, (void)what, (void)context;
+    int64_t now_ns = loop_now_ns();
+    for (int i = 0; i < PROTOCOL_COUNT; i++) {
+        struct client *next;
+        for (struct client *client = LIST_FIRST(&clients[i]); client; client = next) {
+            next = LIST_NEXT(client, link);
+            if (client->phase != PHASE_WORKING &&
+                now_ns - client->since_ns > allowance_ms(client) * NS_PER_MS)
+                expire(client);
+        }
+    }
+    schedule_sweep();
+}
+
+void clients_start(const struct config *settings)
+{
+    config = settings;
+    limit = room_for_clients();
+    if (limit < config->max_connections)
+        complain("the limit on open files leaves room for %zu connections, not %zu", limit,
+                 config->max_connections);
+    else
+        limit = config->max_connections;
+    sweep = loop_timer(on_sweep);
+    schedule_sweep();
+}
+
+void clients_admit(const struct service *service, int fd, const struct address *peer)
+{
+    if (count < limit) {
+        service->adopt(fd, peer);
+        return;
+    }
+    sleet_error why;
+    failure(&why, SLEET_E_SYSTEM, "the server is at its limit of %zu connections", limit);
+    metrics_refuse(REFUSAL_CONNECTIONS, why.message);
+    service->refuse(fd, "too_many_connections", why.message);
+    /* Closing with a request unread would send a reset, which can overtake the error. */
+    recv(fd, NULL, MAX_REQUEST_SIZE, MSG_TRUNC);
+    close(fd);
+}
+
+void clients_drain(void)
+{
+    draining = true;
+    schedule_sweep();
+}
+
+bool clients_draining(void)
+{
+    return draining;
+}
+
+size_t clients_count(void)
+{
+    return count;
+}
+
+void clients_stop(void)
+{
+    event_free(sweep);
+}
+
+struct client *clients_first(const struct service *service)
+{
+    return LIST_FIRST(&clients[service->protocol]);
+}
+
+void client_add(struct client *client, const struct service *service, enum phase phase)
+{
+    client->service = service;
+    client_enter(client, phase, loop_now_ns());
+    LIST_INSERT_HEAD(&clients[service->protocol], client, link);
+    count++;
+}
+
+void client_remove(struct client *client)
+{
+    LIST_REMOVE(client, link);
+    count--;
+}

@@ -1,0 +1,133 @@
+#include "resp/replies.h"
+
+#include <stdlib.h>
+
+#include "issue/registry.h"
+#include "loop.h"
+#include "metrics.h"
+#include "resp/write.h"
+
+/* An order's reply, and the replies that came after it and before the next order. */
+struct pending {
+    STAILQ_ENTRY(pending) link;
+    struct order order;
+    struct buffer reply, after;
+    int64_t start_ns;
+    bool lookup;        /* it made the server ask the store for a name */
+    struct event *wake; /* NULL until it is known to wait */
+};
+
+static void add_id(struct order *order, const char *id, size_t size)
+{
+    write_bulk(&CONTAINER_OF(order, struct pending, order)->reply, id, size);
+}
+
+static void filled(struct order *order, const sleet_error *err)
+{
+    struct pending *pending = CONTAINER_OF(order, struct pending, order);
+    metrics_request(PROTOCOL_RESP, err, pending->start_ns);
+    if (err) {
+        buffer_clear(&pending->reply);
+        write_failure(&pending->reply, sleet_error_name(err->code), err->message);
+    }
+    if (pending->wake)
+        event_active(pending->wake, 0, 0);
+}
+
+static struct pending *new_pending(void)
+{
+    struct pending *pending = calloc(1, sizeof *pending);
+    if (pending)
+        pending->order = (struct order){.format = SLEET_DEC, .add = add_id, .done = filled};
+    return pending;
+}
+
+static void free_pending(struct pending *pending)
+{
+    order_cancel(&pending->order);
+    buffer_free(&pending->reply);
+    buffer_free(&pending->after);
+    free(pending);
+}
+
+void replies_init(struct replies *replies, struct event *wake)
+{
+    *replies = (struct replies){.wake = wake};
+    STAILQ_INIT(&replies->pending);
+}
+
+void replies_free(struct replies *replies)
+{
+    for (struct pending *pending; (pending = STAILQ_FIRST(&replies->pending));) {
+        STAILQ_REMOVE_HEAD(&replies->pending, link);
+        free_pending(pending);
+    }
+    if (replies->spare)
+        free_pending(replies->spare);
+    buffer_free(&replies->ready);
+}
+
+struct buffer *replies_end(struct replies *replies)
+{
+    return replies->last ? &replies->last->after : &replies->ready;
+}
+
+static void hold(struct replies *replies, struct pending *pending)
+{
+    if (replies->last)
+        replies->held_size += replies->last->after.size;
+    pending->wake = replies->wake;
+    STAILQ_INSERT_TAIL(&replies->pending, pending, link);
+    replies->last = pending;
+    replies->waiting++;
+    replies->waiting_ids += pending->order.count;
+    replies->lookups += pending->lookup;
+}
+
+/* An order that is filled at once, as nearly all are, leaves the spare for the next. */
+void replies_order(struct replies *replies, struct word name, size_t count, int64_t start_ns)
+{
+    if (!replies->spare && !(replies->spare = new_pending())) {
+        replies_end(replies)->failed = true;
+        return;
+    }
+    struct pending *pending = replies->spare;
+    if (count)
+        write_array(&pending->reply, count);
+    pending->order.count = count ? count : 1;
+    pending->start_ns = start_ns;
+    pending->lookup = registry_place(&pending->order, name.text, name.size);
+    if (pending->order.list) {
+        replies->spare = NULL;
+        hold(replies, pending);
+    } else {
+        buffer_move(replies_end(replies), &pending->reply);
+    }
+}
+
+void replies_collect(struct replies *replies)
+{
+    struct pending *pending;
+    while ((pending = STAILQ_FIRST(&replies->pending)) && !pending->order.list) {
+        STAILQ_REMOVE_HEAD(&replies->pending, link);
+        if (pending == replies->last)
+            replies->last = NULL;
+        else
+            replies->held_size -= pending->after.size;
+        replies->waiting--;
+        replies->waiting_ids -= pending->order.count;
+        replies->lookups -= pending->lookup;
+        buffer_move(&replies->ready, &pending->reply);
+        buffer_move(&replies->ready, &pending->after);
+        free_pending(pending);
+    }
+}
+
+bool replies_full(const struct replies *replies)
+{
+    if (!replies->last)
+        return replies->ready.size >= MAX_UNSENT_SIZE;
+    size_t size = replies->ready.size + replies->held_size + replies->last->after.size;
+    return size >= MAX_UNSENT_SIZE || replies->waiting >= MAX_WAITING_REPLIES ||
+           replies->waiting_ids >= MAX_COUNT || replies->lookups >= MAX_WAITING_LOOKUPS;
+}

@@ -1,0 +1,260 @@
+/*
+ * A turn is one read, the commands that it completes, and one write. libevent's bufferevents would
+ * add two changes of the poll set and an ioctl to each turn.
+ */
+#include "resp/resp.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "loop.h"
+#include "metrics.h"
+#include "resp/commands.h"
+#include "resp/transaction.h"
+#include "resp/write.h"
+#include "token.h"
+
+struct connection {
+    struct client client;
+    int fd;
+    struct event *readable, *writable, *wake;
+    bool reading;  /* `readable` is being watched */
+    bool ended;    /* the client has sent all that it will */
+    bool held;     /* there may be whole commands that have not been run */
+    bool flooding; /* the last read filled the buffer, so more is likely to follow */
+    struct session session;
+    size_t sent, input_size;
+    char input[]; /* MAX_REQUEST_SIZE bytes, whose pages cost nothing until they are used */
+};
+
+static void destroy(struct connection *connection)
+{
+    struct event *events[] = {connection->readable, connection->writable, connection->wake};
+    for (size_t i = 0; i < 3; i++)
+        if (events[i])
+            event_free(events[i]);
+    replies_free(&connection->session.replies);
+    buffer_free(&connection->session.name);
+    buffer_free(&connection->session.transaction.commands);
+    client_remove(&connection->client);
+    close(connection->fd);
+    free(connection);
+}
+
+static void close_with(struct session *session, const char *message)
+{
+    write_failure(session_out(session), "bad_request", message);
+    session->closing = true;
+}
+
+/* The next command of a transaction, or of the input after `*used`. False if there is none yet. */
+static bool next_request(struct connection *connection, size_t *used, struct request *request)
+{
+    struct session *session = &connection->session;
+    if (transaction_next(session, request))
+        return true;
+    switch (parse_request(connection->input + *used, connection->input_size - *used, request)) {
+    case PARSE_WHOLE:
+        *used += request->size;
+        return true;
+    case PARSE_BAD:
+        metrics_refuse(REFUSAL_BAD_REQUEST, request->problem);
+        close_with(session, request->problem);
+        return false;
+    case PARSE_HTTP:
+        metrics_refuse(REFUSAL_BAD_REQUEST, "it sent HTTP to the RESP port");
+        session->closing = true;
+        return false;
+    default:
+        return false;
+    }
+}
+
+/* Returns whether it used any input. */
+static bool run_commands(struct connection *connection)
+{
+    struct session *session = &connection->session;
+    struct request request;
+    size_t used = 0;
+    while (!session->closing && !(connection->held = replies_full(&session->replies)) &&
+           next_request(connection, &used, &request))
+        if (request.count)
+            commands_run(session, &request);
+    /* Input is read and dropped until the end: unread, it would reset the connection. */
+    if (session->closing) {
+        used = connection->input_size;
+        connection->held = false;
+    }
+    connection->input_size -= used;
+    memmove(connection->input, connection->input + used, connection->input_size);
+    return used > 0;
+}
+
+/* Returns how much it sent, or -1 if the connection is lost. */
+static ssize_t send_replies(struct connection *connection)
+{
+    struct buffer *ready = &connection->session.replies.ready;
+    if (ready->failed)
+        return -1;
+    if (ready->size == 0)
+        return 0;
+    ssize_t size =
+        send(connection->fd, ready->data + connection->sent, ready->size - connection->sent, 0);
+    if (size < 0)
+        return errno == EAGAIN ? 0 : -1;
+    connection->sent += (size_t)size;
+    if (connection->sent == ready->size) {
+        connection->sent = 0;
+        buffer_clear(ready);
+    }
+    return size;
+}
+
+static enum phase phase_of(const struct connection *connection)
+{
+    const struct session *session = &connection->session;
+    if (session->closing && !session->replies.waiting)
+        return PHASE_CLOSING;
+    if (!session->authorized)
+        return PHASE_NEW;
+    if (session->replies.ready.size)
+        return PHASE_SENDING;
+    if (session->replies.waiting || connection->held)
+        return PHASE_WORKING;
+    return connection->input_size ? PHASE_RECEIVING : PHASE_IDLE;
+}
+
+/* Progress buys time, but not the trickle of one command, nor anything without the token. */
+static void keep_time(struct connection *connection, bool progressed)
+{
+    enum phase phase = phase_of(connection);
+    if (phase != connection->client.phase ||
+        (progressed && phase != PHASE_NEW && phase != PHASE_CLOSING))
+        client_enter(&connection->client, phase, connection->session.arrived_ns);
+}
+
+static bool is_finished(const struct connection *connection)
+{
+    const struct session *session = &connection->session;
+    if (session->replies.ready.size || session->replies.waiting || connection->held)
+        return false;
+    return connection->ended || (clients_draining() && !connection->input_size &&
+                                 !connection->flooding && !transaction_is_open(session));
+}
+
+static void await_events(struct connection *connection)
+{
+    const struct replies *replies = &connection->session.replies;
+    bool reading = !connection->ended && connection->input_size < MAX_REQUEST_SIZE;
+    if (reading && !connection->reading)
+        event_add(connection->readable, NULL);
+    else if (!reading && connection->reading)
+        event_del(connection->readable);
+    connection->reading = reading;
+
+    if (replies->ready.size)
+        event_add(connection->writable, NULL);
+    else if (connection->held && !replies_full(replies))
+        loop_schedule(connection->wake, 0);
+    else if (connection->client.phase == PHASE_CLOSING)
+        shutdown(connection->fd, SHUT_WR);
+}
+
+static void take_turn(struct connection *connection)
+{
+    connection->session.arrived_ns = loop_now_ns();
+    replies_collect(&connection->session.replies);
+    bool used = run_commands(connection);
+    ssize_t sent = send_replies(connection);
+    if (sent < 0 || is_finished(connection)) {
+        destroy(connection);
+        return;
+    }
+    keep_time(connection, used || sent > 0);
+    await_events(connection);
+}
+
+static void on_wake(int fd, short what, void *connection)
+{
+    (void)fd, (void)what;
+    take_turn(connection);
+}
+
+static void on_readable(int fd, short what, void *context)
+{
+    (void)what;
+    struct connection *connection = context;
+    size_t room = MAX_REQUEST_SIZE - connection->input_size;
+    ssize_t size = recv(fd, connection->input + connection->input_size, room, 0);
+    if (size < 0) {
+        if (errno != EAGAIN)
+            destroy(connection);
+        return;
+    }
+    connection->input_size += (size_t)size;
+    connection->ended = size == 0;
+    connection->flooding = (size_t)size == room;
+    take_turn(connection);
+}
+
+static void adopt(int fd, const struct address *peer)
+{
+    (void)peer;
+    static int64_t last_id;
+    struct connection *connection = malloc(sizeof *connection + MAX_REQUEST_SIZE);
+    if (!connection) {
+        close(fd);
+        return;
+    }
+    *connection = (struct connection){
+        .fd = fd,
+        .readable = loop_event(fd, EV_READ | EV_PERSIST, on_readable, connection),
+        .writable = loop_event(fd, EV_WRITE, on_wake, connection),
+        .wake = loop_event(-1, 0, on_wake, connection),
+        .session = {.id = ++last_id, .version = 2, .authorized = !token_required()},
+    };
+    replies_init(&connection->session.replies, connection->wake);
+    client_add(&connection->client, &resp_service, phase_of(connection));
+    if (connection->readable && connection->writable && connection->wake)
+        await_events(connection);
+    else
+        destroy(connection);
+}
+
+static void refuse(int fd, const char *code, const char *message)
+{
+    struct buffer reply = {0};
+    write_failure(&reply, code, message);
+    send(fd, reply.data, reply.size, 0);
+    buffer_free(&reply);
+}
+
+/*
+ * A client that writes a whole pipeline before it reads may be stuck in its write. Closing drops
+ * the rest of its input, which frees it to read its replies and then this message.
+ */
+static void expire(struct client *client, const char *message)
+{
+    struct connection *connection = CONTAINER_OF(client, struct connection, client);
+    if (!message) {
+        destroy(connection);
+        return;
+    }
+    close_with(&connection->session, message);
+    client_enter(client, PHASE_CLOSING, loop_now_ns());
+    take_turn(connection);
+}
+
+static void stop(void)
+{
+    for (struct client *client; (client = clients_first(&resp_service));)
+        expire(client, NULL);
+}
+
+const struct service resp_service = {.name = "RESP",
+                                     .protocol = PROTOCOL_RESP,
+                                     .stop = stop,
+                                     .adopt = adopt,
+                                     .refuse = refuse,
+                                     .expire = expire};
