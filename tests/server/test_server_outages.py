@@ -1,0 +1,174 @@
+"""Servers on a shared store that is slow, down, or loses its memory."""
+
+import itertools
+import json
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from harness import Proxy, Redis, assert_rising, assert_unique, wait_for
+from wire import Error, Http, Resp, command, error_of, numbers
+
+
+def is_ready(server):
+    return server.request("/readyz").status == 200
+
+
+def holders(server):
+    return re.findall(r" pid (\d+)", json.dumps(json.loads(server.sleet("status", "--json"))))
+
+
+def test_it_starts_without_its_store_says_so_and_recovers_unasked(serve):
+    with Redis(password="hunter2") as redis:
+        redis.stop()
+        server = serve(store=redis.url.replace("//", "//:hunter2@"), env={"SLEET_TOKEN": "t"})
+        assert "default: cannot issue IDs" in server.log()
+        assert server.request("/healthz").status == server.request("/v1/decode/1").status == 200
+        for path in "/readyz", "/v1/ids", "/v1/ids/orders":
+            status, code, message = error_of(server.request(path))
+            assert (status, code) == (503, "store_unavailable") and str(redis.port) in message
+        assert str(redis.port) not in server.request("/readyz", authorization="").text
+        assert server.metric("sleet_ready") == 0
+        redis.start()
+        wait_for(lambda: "default: issuing IDs again" in server.log(), "the recovery")
+        assert is_ready(server) and server.ids() and server.metric("sleet_ready") == 1
+        assert "hunter2" not in server.log()
+        server.stop()
+
+
+def test_a_silent_store_delays_only_the_requests_that_need_it(serve, redis_server):
+    with Proxy(redis_server.port) as proxy:
+        server = serve(store=proxy.url(redis_server.url), timeout="50s")
+        server.create("tickets")
+        server.ids("tickets")
+        proxy.silence()
+        with Resp(server) as stuck, Resp(server) as names, Http(server) as stuck_http:
+            stuck.send(b"ECHO before\nGET tickets\nECHO after\nGET default\n")
+            names.send(b"".join(b"GET nobody%d\n" % i for i in range(100)))
+            stuck_http.ask("/v1/ids/tickets")
+            assert stuck.read() == "before"
+            assert len(server.ids(count=10000)) == 10000 and is_ready(server)
+            assert 0 < server.metric('sleet_lease_left_seconds{generator="default"}') <= 30
+            assert server.metric('sleet_ids_issued_total{generator="tickets"}') == 1
+            proxy.heal()
+            _, echo, snowflake = stuck.read_many(3)
+            assert echo == "after" and snowflake.isdigit()
+            assert all(isinstance(reply, Error) for reply in names.read_many(100))
+        server.stop()
+
+
+def test_readiness_does_not_wait_for_a_silent_store(serve, redis_server):
+    with Proxy(redis_server.port) as proxy:
+        server = serve(store=proxy.url(redis_server.url), kind="stamp", timeout="1h")
+        wait_for(lambda: is_ready(server), "readiness")
+        proxy.silence()
+        assert error_of(server.request("/readyz"))[:2] == (503, "timeout")
+        wait_for(lambda: server.metric("sleet_ready") == 0, "the gauge to follow")
+        server.stop()
+
+
+def test_queued_requests_share_one_timeout(serve, redis_server):
+    """One after another, these would take minutes."""
+    with Proxy(redis_server.port) as proxy:
+        server = serve(store=proxy.url(redis_server.url), kind="stamp", digits=1, timeout="1s")
+        proxy.silence()
+        with Resp(server) as resp:
+            resp.socket.settimeout(20)
+            replies = resp.send(command("GET", "default") * 1000).read_many(1000)
+        assert all(re.match("ERR (timeout|store_unavailable): ", reply.text) for reply in replies)
+        assert "timeout of 1000ms" in replies[-1].text
+        assert server.metric('sleet_request_duration_seconds_bucket{protocol="resp",le="10"}') == (
+            1000)
+
+
+def test_a_pipeline_of_stamps_shares_round_trips(serve, redis_server):
+    with Proxy(redis_server.port) as proxy:
+        server = serve(store=proxy.url(redis_server.url), kind="stamp")
+        server.ids()
+        before = len(proxy.calls)
+        with Resp(server) as resp:
+            assert_rising(resp.send(command("GET", "default") * 500).read_many(500))
+        assert len(proxy.calls) - before < 50
+
+
+def test_stamps_meant_for_a_client_that_left_go_to_nobody_else(serve, redis_server):
+    """Else a client could get a stamp below one that it already has from another server."""
+    server = serve(store=redis_server.url, timeout="50s")
+    server.create("slow", "--kind stamp --digits 1")
+    server.ids("slow")
+    with Resp(server) as leaver:
+        leaver.send(b"PING\nSLEET.NEXT slow 19\n")
+        wait_for(lambda: server.metric('sleet_ceiling_waits_total{generator="slow"}'), "a wait")
+    assert server.ids("slow")
+    assert server.metric('sleet_ids_issued_total{generator="slow"}') == 1 + 19 + 1
+
+
+def test_one_request_too_large_for_a_counter_does_not_fail_those_batched_with_it(
+        serve, postgres_server):
+    server = serve(store=postgres_server.url)
+    server.create("few", "--kind stamp --date-format %Y --digits 1")
+    server.ids("few", 4)
+    with Resp(server) as resp:
+        replies = resp.send(b"GET few\nGET few\nSLEET.NEXT few 6\nGET few\n").read_many(4)
+    assert "exhausted" in replies.pop(2).text and [stamp[4:] for stamp in replies] == list("567")
+
+
+def test_sigterm_gives_back_every_lease(serve, postgres_server):
+    server = serve(store=postgres_server.url)
+    server.create("small", "--layout js")
+    server.create("invoices")
+    assert server.ids("small") and server.ids("invoices") == ["1000"]
+    assert holders(server) == [str(server.pid)] * 2
+    server.stop()
+    assert holders(server) == []
+
+
+class Load:
+    """Takes IDs from a server on one connection until it is stopped or the server is gone."""
+
+    def __init__(self, server, pool, stop):
+        self.snowflakes, self.stamps = [], []
+        self.done = pool.submit(self.run, server, stop)
+
+    def run(self, server, stop):
+        with Resp(server) as resp:
+            while not stop.wait(0.002):
+                resp.send(b"SLEET.NEXT default 50\nSLEET.NEXT tickets 20\n")
+                for series in self.snowflakes, self.stamps:
+                    if not resp.file.peek(1):
+                        return
+                    if isinstance(reply := resp.read(), list):
+                        series += numbers(reply)
+
+    def advance(self):
+        marks = len(self.snowflakes) + 500, len(self.stamps) + 200
+        wait_for(lambda: len(self.snowflakes) > marks[0] and len(self.stamps) > marks[1], "IDs")
+
+
+def test_two_servers_repeat_nothing_when_one_is_killed_and_the_store_forgets(serve):
+    stop = threading.Event()
+    with Redis() as redis, ThreadPoolExecutor(8) as pool:
+        try:
+            options = {"store": redis.url, "lease": "1s", "timeout": "2s", "worker": "0-1"}
+            victim, survivor = serve(**options), serve(**options)
+            victim.create("tickets")
+            redis.snapshot()
+            loads = [Load(server, pool, stop) for server in (victim, victim, survivor, survivor)]
+            for load in loads:
+                load.advance()
+            victim.kill()
+            redis.kill()
+            redis.start()
+            victim.start()
+            loads += [Load(victim, pool, stop) for _ in range(2)]
+            wait_for(lambda: len(set(holders(victim))) == 2, "both to hold a node again")
+            for load in loads[2:]:
+                load.advance()
+        finally:
+            stop.set()
+    for load in loads[2:]:
+        load.done.result()
+    for series in itertools.chain(*((load.snowflakes, load.stamps) for load in loads)):
+        assert_rising(series)
+    assert_unique(*(load.snowflakes for load in loads))
+    assert_unique(*(load.stamps for load in loads))
