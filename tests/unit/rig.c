@@ -1,0 +1,145 @@
+#include "rig.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "generator/generator.h"
+
+struct rig rig;
+
+static struct host host;
+static struct store *store;
+static sleet *opened[16];
+static size_t opened_count;
+
+static int64_t real_ns(const struct host *self)
+{
+    (void)self;
+    return rig.real_ns;
+}
+
+static int64_t mono_ns(const struct host *self)
+{
+    (void)self;
+    return rig.mono_ns;
+}
+
+static void pause_on(const struct host *self, atomic_uint *word, unsigned seen, int64_t ns)
+{
+    (void)self, (void)word, (void)seen;
+    rig.real_ns += ns;
+    rig.mono_ns += ns;
+    rig.slept_ns += ns;
+}
+
+static bool never(const struct host *self)
+{
+    (void)self;
+    return false;
+}
+
+int rig_setup(void **state)
+{
+    (void)state;
+    host = system_host;
+    host.real_ns = real_ns;
+    host.mono_ns = mono_ns;
+    host.pause = pause_on;
+    host.trusts_cycles = never;
+    rig = (struct rig){"/tmp/sleet-unit-XXXXXX", time_of(RIG_START) * NS_PER_MS, NS_PER_S, 0};
+    return !mkdtemp(rig.directory) || setenv("SLEET_STORE", rig.directory, 1) ||
+           store_open(rig.directory, 0, &store, &err);
+}
+
+static int remove_entry(const char *path, const struct stat *about, int type, struct FTW *walk)
+{
+    (void)about, (void)type, (void)walk;
+    return remove(path);
+}
+
+int rig_teardown(void **state)
+{
+    (void)state;
+    while (opened_count > 0)
+        sleet_close(opened[--opened_count]);
+    store_close(store);
+    return nftw(rig.directory, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+sleet *rig_try_open(const char *const *options)
+{
+    assert_true(opened_count < COUNT(opened));
+    sleet *generator = generator_open_on(&host, store, options, &err);
+    if (generator)
+        opened[opened_count++] = generator;
+    return generator;
+}
+
+sleet *rig_open(const char *const *options)
+{
+    sleet *generator = rig_try_open(options);
+    assert_ok(OPENED(generator));
+    return generator;
+}
+
+void rig_pass_ms(int64_t ms)
+{
+    rig.mono_ns += ms * NS_PER_MS;
+    rig_step_ms(ms);
+}
+
+void rig_step_ms(int64_t ms)
+{
+    rig.real_ns += ms * NS_PER_MS;
+}
+
+uint64_t next_of(sleet *generator)
+{
+    uint64_t id = 0;
+    assert_ok(sleet_next(generator, &id, &err));
+    return id;
+}
+
+const char *text_of(sleet *generator)
+{
+    static char text[SLEET_TEXT_SIZE];
+    assert_ok(sleet_next_text(generator, text, sizeof text, &err));
+    return text;
+}
+
+const char *rig_path(const char *ending)
+{
+    static char path[512];
+    snprintf(path, sizeof path, "%s/*%s", rig.directory, ending);
+    glob_t found;
+    assert_int_equal(glob(path, 0, NULL, &found), 0);
+    assert_int_equal(found.gl_pathc, 1);
+    snprintf(path, sizeof path, "%s", found.gl_pathv[0]);
+    globfree(&found);
+    return path;
+}
+
+void rig_read(const char *ending, struct page *page)
+{
+    int fd = open(rig_path(ending), O_RDONLY);
+    assert_int_equal(read(fd, page, sizeof *page), sizeof *page);
+    close(fd);
+}
+
+void rig_write(const char *ending, const void *bytes, size_t size)
+{
+    int fd = open(rig_path(ending), O_WRONLY);
+    assert_int_equal(write(fd, bytes, size), size);
+    assert_int_equal(ftruncate(fd, (off_t)size), 0);
+    close(fd);
+}
+
+void rig_reboot(const char *ending, struct page *on_disk)
+{
+    on_disk->state.boot += 2;
+    rig_write(ending, on_disk, sizeof *on_disk);
+}
