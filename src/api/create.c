@@ -20,7 +20,7 @@ static int read_definition(struct setup *setup, sleet_error *err)
         code = config_read_nodes(config, &setup->sources, err);
     if (!code)
         code = setup_open_store(setup, err);
-    return code ? code : generator_check(config, setup->host, setup->store, err);
+    return code ? code : generator_check(config, &system_host, setup->store, err);
 }
 
 static int store_definition(struct setup *setup, char text[SLEET_DEFINITION_SIZE], sleet_error *err)
@@ -29,8 +29,8 @@ static int store_definition(struct setup *setup, char text[SLEET_DEFINITION_SIZE
     definition_write(config, &setup->sources.from[FROM_GIVEN], text);
     struct definition definition = {config->name, text, config->kind, config->stamp.offset_s,
                                     config->start};
-    struct deadline deadline = deadline_after(setup->host, config->timeout_ms);
-    int code = setup->store->ops->define(setup->store, &definition, setup->stored, &deadline, err);
+    int code =
+        setup->store->ops->define(setup->store, &definition, setup->stored, &setup->deadline, err);
     if (!code && strcmp(text, setup->stored) != 0)
         return error_set(err, SLEET_E_CONFLICT, "%.64s already has another definition: %s",
                          config->name, setup->stored);

@@ -15,7 +15,7 @@ static sleet *open_generator(struct setup *setup, sleet_error *err)
     if (setup_resolve(setup, err) || config_read_nodes(&setup->config, &setup->sources, err) ||
         setup_open_store(setup, err))
         return NULL;
-    return generator_open(setup->host, setup->store, &setup->config, setup->stored, err);
+    return generator_open(setup->store, &setup->config, setup->stored, &setup->deadline, err);
 }
 
 static sleet *open_with_store(const char *name, const char *const *given,
@@ -47,7 +47,7 @@ sleet *generator_open_on(const struct host *host, struct store *store, const cha
     struct setup setup;
     if (setup_begin(&setup, NULL, options, NULL, err))
         return NULL;
-    setup.host = host;
+    setup.deadline = deadline_after(host, setup.config.timeout_ms);
     setup.store = store;
     return open_generator(&setup, err);
 }

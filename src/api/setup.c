@@ -22,7 +22,7 @@ static int add_environment(struct setup *setup, sleet_error *err)
 int setup_begin(struct setup *setup, const char *name, const char *const *given,
                 const char *const *defaults, sleet_error *err)
 {
-    *setup = (struct setup){.host = &system_host};
+    *setup = (struct setup){0};
     struct options *from = setup->sources.from;
     int code = options_add_list(&from[FROM_GIVEN], given, err);
     if (!code)
@@ -31,7 +31,10 @@ int setup_begin(struct setup *setup, const char *name, const char *const *given,
         code = options_set(&from[FROM_GIVEN], OPTION_NAME, span_of(name), err);
     if (!code)
         code = config_read_access(&setup->config, &setup->sources, err);
-    return code || !setup->config.environment ? code : add_environment(setup, err);
+    if (!code && setup->config.environment)
+        code = add_environment(setup, err);
+    setup->deadline = deadline_after(&system_host, code ? 0 : setup->config.timeout_ms);
+    return code;
 }
 
 int setup_open_store(struct setup *setup, sleet_error *err)
@@ -52,8 +55,7 @@ static int look_up(struct setup *setup, sleet_error *err)
     if (code)
         return code;
     struct store *store = setup->store;
-    struct deadline deadline = deadline_after(setup->host, setup->config.timeout_ms);
-    code = store->ops->lookup(store, setup->config.name, setup->stored, &deadline, err);
+    code = store->ops->lookup(store, setup->config.name, setup->stored, &setup->deadline, err);
     if (!code && !setup->stored[0])
         return error_set(err, SLEET_E_NOT_FOUND,
                          "no generator is named %.64s in store %.100s; check both, or make it with "

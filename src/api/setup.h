@@ -8,7 +8,7 @@
 struct setup {
     struct sources sources;
     struct config config;
-    const struct host *host;
+    struct deadline deadline;           /* one for all that the call asks of the store */
     struct store *store;                /* NULL until it is needed */
     char stored[SLEET_DEFINITION_SIZE]; /* the name's definition, else "" */
 };

@@ -175,9 +175,8 @@ static int fill_report(struct report *report, struct setup *setup, sleet_error *
         return code;
     memcpy(report->label, setup->store->label, sizeof report->label);
     report->shown = (sleet_report){.store = report->label, .shared = setup->store->shared};
-    report->now_ms = host_real_ms(setup->host);
-    struct deadline deadline = deadline_after(setup->host, setup->config.timeout_ms);
-    code = inventory_read(&report->inventory, setup->store, &deadline, err);
+    report->now_ms = host_real_ms(&system_host);
+    code = inventory_read(&report->inventory, setup->store, &setup->deadline, err);
     return code ? code : list_entries(report, setup, err);
 }
 

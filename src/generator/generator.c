@@ -20,9 +20,10 @@ static void in_child(void *owner)
         generator->ops->in_child(generator);
 }
 
-sleet *generator_open(const struct host *host, struct store *store, const struct config *config,
-                      const char *stored, sleet_error *err)
+sleet *generator_open(struct store *store, const struct config *config, const char *stored,
+                      const struct deadline *deadline, sleet_error *err)
 {
+    const struct host *host = deadline->host;
     if (generator_check(config, host, store, err))
         return NULL;
     const struct generator_class *class = class_of(config->kind, store);
@@ -40,7 +41,9 @@ sleet *generator_open(const struct host *host, struct store *store, const struct
     config_key(config, generator->key, sizeof generator->key);
     definition_write(config, NULL, generator->description);
     guard_init(&generator->guard, in_child, generator);
-    if (class->start(generator, err) == 0)
+    /* Waiting for the first grant is part of opening, so it is not counted. */
+    struct call call = {.waited_for_store = true, .deadline = *deadline};
+    if (class->start(generator, &call, err) == 0)
         return generator;
     sleet_close(generator);
     return NULL;

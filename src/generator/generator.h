@@ -63,10 +63,9 @@ struct sleet {
     char description[SLEET_DEFINITION_SIZE]; /* for that state: only what shapes the IDs */
 };
 
-/* `stored` is a named generator's definition, else "". The host and the store outlive the result.
- */
-sleet *generator_open(const struct host *host, struct store *store, const struct config *config,
-                      const char *stored, sleet_error *err);
+/* `stored` is a named generator's definition, else "". It runs on the deadline's host. */
+sleet *generator_open(struct store *store, const struct config *config, const char *stored,
+                      const struct deadline *deadline, sleet_error *err);
 
 /*
  * As sleet_open, on an injected host and store; the `store` option is not read. Every public
@@ -83,7 +82,7 @@ int generator_check(const struct config *config, const struct host *host, const 
 struct generator_class {
     size_t size;
     struct generator_ops ops;
-    int (*start)(sleet *generator, sleet_error *err);
+    int (*start)(sleet *generator, struct call *call, sleet_error *err);
 };
 
 extern const struct generator_class snowflake_class, stamp_class, local_sequence_class,

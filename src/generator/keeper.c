@@ -26,13 +26,14 @@ int64_t keeper_jitter(const struct keeper *keeper, int64_t ns)
     return ns - ns / 5 / UINT8_MAX * chance;
 }
 
-static void end_round(struct keeper *keeper, const sleet_error *outcome)
+static void end_round(struct keeper *keeper, int64_t began_ns, const sleet_error *outcome)
 {
     sleet *generator = keeper->generator;
     if (outcome->code)
         generator_count(generator, SLEET_STAT_RENEWALS_FAILED);
     guard_lock(&generator->guard);
     keeper->outcome = *outcome;
+    keeper->began_ns = began_ns;
     atomic_fetch_add(&keeper->rounds, 1);
     guard_unlock(&generator->guard);
     generator->host->wake(generator->host, &keeper->rounds);
@@ -61,6 +62,7 @@ static void *run(void *argument)
     while (!atomic_load(&keeper->stopping)) {
         unsigned pokes = atomic_load(&keeper->pokes);
         struct deadline deadline = deadline_after(host, timeout_ms);
+        int64_t began_ns = deadline_start_ns(&deadline);
         deadline.cancelled = &keeper->stopping;
         struct rhythm rhythm = {0, KEEPER_IDLE_NS};
         sleet_error outcome = {0};
@@ -71,7 +73,7 @@ static void *run(void *argument)
             backoff_ns = LEAST_BACKOFF_NS;
             outcome.code = 0;
         }
-        end_round(keeper, &outcome);
+        end_round(keeper, began_ns, &outcome);
         rest(keeper, pokes, rhythm);
     }
     struct deadline last = deadline_after(host, min_i64(timeout_ms, FINISH_TIMEOUT_MS));
@@ -128,10 +130,12 @@ int keeper_await(struct keeper *keeper, unsigned rounds, struct call *call, slee
                : SLEET_E_TIMEOUT;
     guard_lock(&generator->guard);
     sleet_error outcome = keeper->outcome;
+    /* A round from before the call may have failed of a pause or an outage that is over. */
+    bool stale = keeper->began_ns < deadline_start_ns(&call->deadline);
     guard_unlock(&generator->guard);
     if (code == SLEET_E_TIMEOUT)
         return time_out(generator, &outcome, err);
-    return code || !outcome.code ? code : error_copy(err, &outcome);
+    return code || !outcome.code || stale ? code : error_copy(err, &outcome);
 }
 
 void keeper_in_child(struct keeper *keeper)

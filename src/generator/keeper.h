@@ -37,6 +37,7 @@ struct keeper {
     bool running;
     struct host_thread *thread;
     sleet_error outcome; /* of the last round */
+    int64_t began_ns;    /* and when that began */
 };
 
 void keeper_init(struct keeper *keeper, sleet *generator, const struct keeper_ops *ops, void *owner,

@@ -186,9 +186,9 @@ static void close_sequence(sleet *generator)
     keeper_stop(&((struct block_sequence *)generator)->keeper);
 }
 
-static int start(sleet *generator, sleet_error *err)
+static int start(sleet *generator, struct call *call, sleet_error *err)
 {
-    (void)err;
+    (void)call, (void)err;
     static const struct keeper_ops ops = {fetch_spare, give_back};
     struct block_sequence *sequence = (struct block_sequence *)generator;
     keeper_init(&sequence->keeper, generator, &ops, sequence, LONGEST_BACKOFF_NS);

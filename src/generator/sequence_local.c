@@ -45,8 +45,9 @@ static void close_sequence(sleet *generator)
     state_file_close(&((struct local_sequence *)generator)->file);
 }
 
-static int start(sleet *generator, sleet_error *err)
+static int start(sleet *generator, struct call *call, sleet_error *err)
 {
+    (void)call;
     struct local_entry entry = {.type = PAGE_NAME, .key = generator->key};
     int made = 0;
     generator->next = next;

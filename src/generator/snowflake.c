@@ -125,23 +125,22 @@ static void close_snowflake(sleet *generator)
 }
 
 /* So that a held node or a dead store shows when the generator is opened. */
-static int await_first_grant(struct snowflake *snowflake, sleet_error *err)
+static int await_first_grant(struct snowflake *snowflake, struct call *call, sleet_error *err)
 {
     struct grantor *grantor = snowflake->grantor;
-    struct call call = {.waited_for_store = true};
     for (;;) {
         guard_lock(&snowflake->generator.guard);
         struct grant grant = grantor->ops->current(grantor);
         guard_unlock(&snowflake->generator.guard);
         if (grant.node != NO_NODE)
             return 0;
-        int code = grantor->ops->extend(grantor, &grant, 0, &call, err);
+        int code = grantor->ops->extend(grantor, &grant, 0, call, err);
         if (code)
             return code;
     }
 }
 
-static int start(sleet *generator, sleet_error *err)
+static int start(sleet *generator, struct call *call, sleet_error *err)
 {
     struct snowflake *snowflake = (struct snowflake *)generator;
     struct window *window = &snowflake->window;
@@ -159,7 +158,7 @@ static int start(sleet *generator, sleet_error *err)
     snowflake->node = grantor->ops->current(grantor).node;
     window->cursor = grantor->cursor;
     guard_unlock(&generator->guard);
-    return await_first_grant(snowflake, err);
+    return await_first_grant(snowflake, call, err);
 }
 
 const struct generator_class snowflake_class = {

@@ -109,10 +109,12 @@ static int await_period(struct stamp *stamp, size_t count, const struct stamp_re
         generator_count(&stamp->generator, SLEET_STAT_WAITS);
     if (code != SLEET_E_TIMEOUT)
         return code;
-    if (reply->forgot)
-        return error_set(err, SLEET_E_TIMEOUT,
-                         "the store is new or may have forgotten, so stamps resume at %s, and "
-                         "waiting for that would pass the timeout",
+    /* A store that may have forgotten closes its second, and tells only the first caller why. */
+    if (stamp->generator.store->shared && format->unit == UNIT_SECOND)
+        return error_set(err, reply->forgot ? SLEET_E_TIMEOUT : SLEET_E_EXHAUSTED,
+                         "%sthe store is new or may have forgotten, so stamps resume at %s, "
+                         "after the timeout",
+                         reply->forgot ? "" : "this second's counter is full (see digits), or ",
                          time_text(next_ms).text);
     return error_set(err, SLEET_E_EXHAUSTED,
                      "the counter is full: %zu more would pass this %s's %" PRIu64
@@ -162,15 +164,14 @@ static void close_stamp(sleet *generator)
     state_file_close(&((struct stamp *)generator)->file);
 }
 
-static int start(sleet *generator, sleet_error *err)
+static int start(sleet *generator, struct call *call, sleet_error *err)
 {
     struct stamp *stamp = (struct stamp *)generator;
     if (generator->store->shared) {
         /* So that a dead store or another offset shows when the generator is opened. */
-        struct call call = {0};
         struct run none;
         sleet_error why;
-        int code = take(generator, 0, &none, &call, &why);
+        int code = take(generator, 0, &none, call, &why);
         return code && code != SLEET_E_EXHAUSTED ? error_copy(err, &why) : 0;
     }
     const struct stamp_format *format = format_of(stamp);

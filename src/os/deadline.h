@@ -15,6 +15,11 @@ struct deadline {
 
 struct deadline deadline_after(const struct host *host, int64_t timeout_ms);
 
+static inline int64_t deadline_start_ns(const struct deadline *deadline)
+{
+    return deadline->at_ns - deadline->timeout_ms * NS_PER_MS;
+}
+
 /* 0 or less once it has passed. */
 int64_t deadline_left_ns(const struct deadline *deadline);
 
