@@ -36,7 +36,8 @@ static int compare_items(const void *a, const void *b)
                                        : (int)first->type - (int)second->type;
 }
 
-struct item *inventory_find(const struct inventory *inventory, int type, const char *key)
+struct item *inventory_find(const struct inventory *inventory, enum record_type type,
+                            const char *key)
 {
     struct item wanted = {.record = {.type = type, .key = key}};
     struct item **found = tfind(&wanted, &inventory->index, compare_items);
@@ -62,8 +63,7 @@ static int collect(void *context, const struct record *record, sleet_error *err)
 {
     struct inventory *inventory = context;
     bool node = record->type == RECORD_NODE;
-    struct item *known =
-        inventory_find(inventory, node ? RECORD_SPACE : (int)record->type, record->key);
+    struct item *known = inventory_find(inventory, node ? RECORD_SPACE : record->type, record->key);
     if (node ? !known : known != NULL)
         return 0;
     struct item *item = copy_record(inventory, record);

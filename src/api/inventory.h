@@ -21,7 +21,8 @@ struct inventory {
 int inventory_read(struct inventory *inventory, struct store *store,
                    const struct deadline *deadline, sleet_error *err);
 
-struct item *inventory_find(const struct inventory *inventory, int type, const char *key);
+struct item *inventory_find(const struct inventory *inventory, enum record_type type,
+                            const char *key);
 
 /* Memory that lasts as long as the inventory: zeroed, or a copy. NULL if there is none. */
 void *inventory_allocate(struct inventory *inventory, size_t size);

@@ -90,9 +90,9 @@ static void describe_counter(struct entry *entry, const struct record *record)
 static int add_entry(struct report *report, const struct config *config, const char *stored,
                      sleet_error *err)
 {
-    static const int state_types[] = {[SLEET_SNOWFLAKE] = RECORD_SPACE,
-                                      [SLEET_STAMP] = RECORD_STAMP,
-                                      [SLEET_SEQUENCE] = RECORD_SEQUENCE};
+    static const enum record_type state_types[] = {[SLEET_SNOWFLAKE] = RECORD_SPACE,
+                                                   [SLEET_STAMP] = RECORD_STAMP,
+                                                   [SLEET_SEQUENCE] = RECORD_SEQUENCE};
     struct entry *entry = inventory_allocate(&report->inventory, sizeof *entry);
     if (!entry)
         return error_no_memory(err);

@@ -63,7 +63,7 @@ void window_open(struct window *window, uint64_t base_id, const struct reading *
     uint64_t until = (uint64_t)(reading->real_ns + left_ns);
     if (window->by_cycles) {
         /* An eighth is held back, for a clock that NTP has just begun to slew by up to a tenth. */
-        double cycles = (double)(left_ns - left_ns / 8 - MARGIN_NS) * learn_rate(window, reading);
+        double cycles = ((double)left_ns * 7 / 8 - MARGIN_NS) * learn_rate(window, reading);
         until = cycles >= 1 && cycles < (double)WINDOW_MOST_CYCLES
                     ? reading->cycles_before + (uint64_t)cycles
                     : 0;

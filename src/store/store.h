@@ -59,15 +59,17 @@ struct definition {
     uint64_t start;   /* sequences */
 };
 
+enum record_type {
+    RECORD_DEFINITION, /* key: the name; text: the definition */
+    RECORD_SPACE,      /* key; text: the description; tick: the floor */
+    RECORD_NODE,       /* key: its space's, which came before; node, holder, start_tick, tick */
+    RECORD_STAMP,      /* key; text: the description; tick: the period; count */
+    RECORD_SEQUENCE,   /* key: the name; count: the next value to be reserved */
+};
+
 /* One thing that a store holds. Its strings last only for the call that receives it. */
 struct record {
-    enum {
-        RECORD_DEFINITION, /* key: the name; text: the definition */
-        RECORD_SPACE,      /* key; text: the description; tick: the floor */
-        RECORD_NODE,       /* key: its space's, which came before; node, holder, start_tick, tick */
-        RECORD_STAMP,      /* key; text: the description; tick: the period; count */
-        RECORD_SEQUENCE,   /* key: the name; count: the next value to be reserved */
-    } type;
+    enum record_type type;
     const char *key;
     const char *text;
     int64_t now_ms; /* the store's Unix time */

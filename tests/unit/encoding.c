@@ -63,14 +63,8 @@ TEST(the_highest_number_has_known_texts)
 
 TEST(ids_are_read_as_people_paste_them)
 {
-    static const char *const texts[] = {" 42\r\n",
-                                        "\xef\xbb\xbf"
-                                        "42",
-                                        "\"42\"",
-                                        "'42",
-                                        "=\"42\"",
-                                        "\xc2\xa0\" 42 \"\t",
-                                        "0042"};
+    static const char *const texts[] = {" 42\r\n", "\357\273\27742",     "\"42\"", "'42",
+                                        "=\"42\"", "\xc2\xa0\" 42 \"\t", "0042"};
     for (size_t i = 0; i < COUNT(texts); i++)
         assert_int_equal(parsed(texts[i], SLEET_DEC), 42);
     assert_int_equal(parsed("0X2A", SLEET_HEX), 42);
@@ -106,10 +100,8 @@ TEST(bad_ids_are_refused_with_the_cause)
 TEST(a_message_is_one_printable_line_whatever_the_input)
 {
     uint64_t id;
-    assert_refused(sleet_parse_id("1\n\033[2J\xff"
-                                  "2",
-                                  SLEET_DEC, &id, &err),
-                   SLEET_E_INPUT, "1??[2J?2");
+    assert_refused(sleet_parse_id("1\n\033[2J\3772", SLEET_DEC, &id, &err), SLEET_E_INPUT,
+                   "1??[2J?2");
 }
 
 int main(void)

@@ -9,11 +9,13 @@
 
 #include "generator/generator.h"
 
+#define MOST_OPENED 16
+
 struct rig rig;
 
 static struct host host;
 static struct store *store;
-static sleet *opened[16];
+static sleet *opened[MOST_OPENED];
 static size_t opened_count;
 
 static int64_t real_ns(const struct host *self)
@@ -72,7 +74,7 @@ int rig_teardown(void **state)
 
 sleet *rig_try_open(const char *const *options)
 {
-    assert_true(opened_count < COUNT(opened));
+    assert_true(opened_count < MOST_OPENED);
     sleet *generator = generator_open_on(&host, store, options, &err);
     if (generator)
         opened[opened_count++] = generator;

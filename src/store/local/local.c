@@ -98,7 +98,7 @@ int local_make_room(struct state_file *file, uint64_t needed, uint64_t most_ahea
     struct page_state *state = &file->page->state;
     /* The last step lasted this long. After a reboot that is any number, and the bounds hold. */
     double lasted_ns = (double)system_host.mono_ns(&system_host) - (double)state->raised_ns;
-    double growth = lasted_ns <= 0 ? 0 : lasted_ns < NS_PER_S / 4 ? 4 : NS_PER_S / lasted_ns;
+    double growth = lasted_ns <= 0 ? 0 : lasted_ns * 4 < NS_PER_S ? 4 : NS_PER_S / lasted_ns;
     double wanted = (double)state->step * growth;
     uint64_t step = wanted >= (double)most_ahead ? most_ahead : (uint64_t)wanted;
     if (step < LEAST_STEP)
@@ -142,7 +142,8 @@ struct survey {
     uint64_t boot;
 };
 
-static int visit_as(const struct survey *survey, struct record *record, int type, sleet_error *err)
+static int visit_as(const struct survey *survey, struct record *record, enum record_type type,
+                    sleet_error *err)
 {
     record->type = type;
     return survey->visit(survey->context, record, err);
