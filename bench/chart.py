@@ -7,7 +7,7 @@ from tables import quantity
 WIDTH = 760
 MARGIN = 20
 BARS_X = 270
-LONGEST_BAR = 400
+LONGEST_BAR = 370
 LINE = 22
 
 STYLE = """

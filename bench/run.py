@@ -85,7 +85,8 @@ def main() -> int:
     if arguments.json:
         arguments.json.write_text(tables.as_json(machine, results))
     if arguments.chart and CHARTED in results:
-        arguments.chart.write_text(chart.as_svg(machine, results[CHARTED]))
+        costs = [row for row in results[CHARTED] if row.unit in ("ns", "% of a core")]
+        arguments.chart.write_text(chart.as_svg(machine, costs))
 
     verdicts = [row.met for rows in results.values() for row in rows]
     print(f"\n{verdicts.count(True)} targets met, {verdicts.count(False)} missed")

@@ -20,12 +20,12 @@ lint_packages=(
     "${part_packages[@]}" "${harness_packages[@]}"
     clang clang-format clang-tidy flake8 mypy shellcheck git:git python3-django python3-sqlalchemy
 )
-bench_packages=("${part_packages[@]}" "${harness_packages[@]}" wrk)
+bench_packages=("${part_packages[@]}" "${harness_packages[@]}" wrk time)
 test_packages=(
     "${deb_packages[@]}" "${lint_packages[@]}"
     make g++ libclang-rt-14-dev gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc qemu-user
     libc6-dev-arm64-cross nodejs:node npm:npm gunicorn sqlite3 curl zsh man-db iproute2 tzdata
-    python3-yaml python3-prometheus-client systemd strace openssl
+    python3-yaml python3-jsonschema python3-prometheus-client systemd strace openssl
 )
 
 say() {
