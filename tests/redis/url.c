@@ -41,6 +41,7 @@ static void label_shows_the_place_and_no_secret(void **state)
          "redis+sentinel://a:26379,[::1]:5/main/1"},
         {"unix://app:zq@/run/redis@1/my%20redis.sock?db=4",
          "unix:///run/redis@1/my redis.sock?db=4"},
+        {"redis+sentinel://a/m%0A%1B%FF", "redis+sentinel://a:26379/m\?\?\?"},
         {"Redis+Unix:///run/redis.sock", "redis+unix:///run/redis.sock"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define HOST_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:%"
+#include "core/span.h"
 
 void endpoint_format(const struct endpoint *endpoint, char text[ENDPOINT_TEXT_SIZE])
 {
@@ -17,8 +17,8 @@ void endpoint_format(const struct endpoint *endpoint, char text[ENDPOINT_TEXT_SI
 
 bool endpoint_set(struct endpoint *endpoint, const char *host, size_t length, long long port)
 {
-    if (length == 0 || length >= sizeof endpoint->host || strspn(host, HOST_CHARACTERS) < length ||
-        port < 1 || port > UINT16_MAX)
+    if (length == 0 || length >= sizeof endpoint->host ||
+        !span_is_made_of((struct span){host, length}, ".-_:%") || port < 1 || port > UINT16_MAX)
         return false;
     memcpy(endpoint->host, host, length);
     endpoint->host[length] = '\0';

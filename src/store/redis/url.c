@@ -2,13 +2,12 @@
 
 #include <ctype.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/un.h>
 
 #include "core/error.h"
+#include "core/span.h"
 
 #define REDIS_PORT 6379
 #define SENTINEL_PORT 26379
@@ -28,33 +27,13 @@ static const struct scheme {
     {.text = "unix://", .socket = true},
 };
 
-struct span {
-    const char *at;
-    size_t length;
-};
-
-/* Returns what comes before the first `separator`, and leaves in `rest` what follows it. */
-static struct span cut(struct span *rest, char separator)
-{
-    const char *found = memchr(rest->at, separator, rest->length);
-    struct span head = {rest->at, found ? (size_t)(found - rest->at) : rest->length};
-    size_t used = head.length + (found != NULL);
-    *rest = (struct span){rest->at + used, rest->length - used};
-    return head;
-}
-
-static bool span_is(struct span span, const char *word)
-{
-    return span.length == strlen(word) && strncasecmp(span.at, word, span.length) == 0;
-}
-
 static bool read_number(struct span span, unsigned highest, unsigned *number)
 {
-    if (span.length == 0 || span.length > 10 || strspn(span.at, "0123456789") < span.length)
+    uint64_t value;
+    if (!span_number(span, &value) || value > highest)
         return false;
-    unsigned long long value = strtoull(span.at, NULL, 10);
     *number = (unsigned)value;
-    return value <= highest;
+    return true;
 }
 
 /* The byte that "%XX" at the start of `span` stands for; 0 if that is not what it holds. */
@@ -88,22 +67,21 @@ static int parse_login(struct span span, struct login *login, sleet_error *err)
 {
     int code = 0;
     if (memchr(span.at, ':', span.length))
-        code = decode(cut(&span, ':'), "user", login->user, sizeof login->user, err);
+        code = decode(span_cut(&span, ':'), "user", login->user, sizeof login->user, err);
     return code ? code : decode(span, "password", login->password, sizeof login->password, err);
 }
 
 static int parse_host(struct span span, unsigned port, struct endpoint *endpoint, sleet_error *err)
 {
     struct span host;
-    if (span.length && *span.at == '[' && memchr(span.at, ']', span.length)) {
-        cut(&span, '[');
-        host = cut(&span, ']');
-        if (cut(&span, ':').length)
+    if (memchr(span.at, ']', span.length) && span_skip(&span, "[")) {
+        host = span_cut(&span, ']');
+        if (span.length && !span_skip(&span, ":"))
             return bad_url(err, "only :PORT may follow an IPv6 address");
     } else {
-        host = cut(&span, ':');
+        host = span_cut(&span, ':');
     }
-    if (memchr(span.at, ':', span.length))
+    if (span.length && memchr(span.at, ':', span.length))
         return bad_url(err, "an IPv6 address needs brackets, as in redis://[::1]:6379");
     if (span.length && (!read_number(span, UINT16_MAX, &port) || port == 0))
         return bad_url(err, "the port is not a number from 1 to 65535");
@@ -120,7 +98,7 @@ static int parse_hosts(struct span span, struct redis_url *url, sleet_error *err
     do {
         if (url->host_count == REDIS_MAX_HOSTS)
             return bad_url(err, "it has more than %d hosts", REDIS_MAX_HOSTS);
-        code = parse_host(cut(&span, ','), url->sentinel ? SENTINEL_PORT : REDIS_PORT,
+        code = parse_host(span_cut(&span, ','), url->sentinel ? SENTINEL_PORT : REDIS_PORT,
                           &url->hosts[url->host_count++], err);
     } while (!code && span.length);
     return code;
@@ -136,9 +114,10 @@ static int parse_database(struct span span, struct redis_url *url, sleet_error *
 /* "/DATABASE", or "/MASTER/DATABASE" for Sentinel. */
 static int parse_path(struct span path, struct redis_url *url, sleet_error *err)
 {
-    cut(&path, '/');
+    span_skip(&path, "/");
     if (url->sentinel) {
-        int code = decode(cut(&path, '/'), "master name", url->master, sizeof url->master, err);
+        int code =
+            decode(span_cut(&path, '/'), "master name", url->master, sizeof url->master, err);
         if (code)
             return code;
         if (!url->master[0])
@@ -177,7 +156,7 @@ static int parse_parameter(struct span value, struct redis_url *url, sleet_error
         {"key", tls->key, REDIS_PATH_SIZE, url->tls},
         {"servername", tls->servername, HOST_NAME_SIZE, url->tls},
     };
-    struct span name = cut(&value, '=');
+    struct span name = span_cut(&value, '=');
     if (span_is(name, "db"))
         return parse_database(value, url, err);
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
@@ -199,7 +178,7 @@ static int parse_after_scheme(const char *text, bool socket, struct redis_url *u
     /* Otherwise the start of a password with a / in it could pass for a host, and be shown. */
     if (strchr(text, '#') || (!socket && strchr(query.at, '@')))
         return bad_url(err, "in a password, write / as %%2F, ? as %%3F, # as %%23 and @ as %%40");
-    struct span path = cut(&query, '?');
+    struct span path = span_cut(&query, '?');
 
     int code = 0;
     const char *sign = memrchr(hosts.at, '@', hosts.length);
@@ -213,7 +192,7 @@ static int parse_after_scheme(const char *text, bool socket, struct redis_url *u
     if (!code && !socket)
         code = parse_path(path, url, err);
     while (!code && query.length)
-        code = parse_parameter(cut(&query, '&'), url, err);
+        code = parse_parameter(span_cut(&query, '&'), url, err);
     return code;
 }
 
@@ -221,34 +200,28 @@ int redis_url_parse(const char *text, struct redis_url *url, sleet_error *err)
 {
     for (size_t i = 0; i < sizeof schemes / sizeof *schemes; i++) {
         const struct scheme *scheme = &schemes[i];
-        size_t length = strlen(scheme->text);
-        if (strncasecmp(text, scheme->text, length) != 0)
+        struct span rest = span_of(text);
+        if (!span_skip(&rest, scheme->text))
             continue;
         *url = (struct redis_url){
             .scheme = scheme->text, .tls = scheme->tls, .sentinel = scheme->sentinel};
-        return parse_after_scheme(text + length, scheme->socket, url, err);
+        return parse_after_scheme(rest.at, scheme->socket, url, err);
     }
     return bad_url(err, "it must start with redis://, rediss://, redis+sentinel://, "
                         "rediss+sentinel:// or unix://");
 }
 
-static void append(char label[LABEL_SIZE], const char *separator, const char *text)
-{
-    size_t length = strlen(label);
-    snprintf(label + length, LABEL_SIZE - length, "%s%s", separator, text);
-}
-
 void redis_url_label(const struct redis_url *url, char label[LABEL_SIZE])
 {
-    char text[ENDPOINT_TEXT_SIZE];
     label[0] = '\0';
     for (size_t i = 0; i < url->host_count; i++) {
-        endpoint_format(&url->hosts[i], text);
-        append(label, i ? "," : url->scheme, text);
+        char host[ENDPOINT_TEXT_SIZE];
+        endpoint_format(&url->hosts[i], host);
+        text_append(label, LABEL_SIZE, "%s%s", i ? "," : url->scheme, host);
     }
     if (url->sentinel)
-        append(label, "/", url->master);
-    snprintf(text, sizeof text, "%u", url->database);
+        text_append(label, LABEL_SIZE, "/%s", url->master);
     if (url->database)
-        append(label, url->hosts[0].port ? "/" : "?db=", text);
+        text_append(label, LABEL_SIZE, url->hosts[0].port ? "/%u" : "?db=%u", url->database);
+    text_mask(label, " +,-./:=@[]_%");
 }
