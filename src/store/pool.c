@@ -1,5 +1,11 @@
 #include "store/pool.h"
 
+struct pool_waiter {
+    TAILQ_ENTRY(pool_waiter) link;
+    atomic_uint served;
+    struct pool_slot *slot;
+};
+
 /* A lent connection may be in any state, so the child forgets it unread. */
 static void forget_parent(void *owner)
 {
@@ -9,12 +15,13 @@ static void forget_parent(void *owner)
             pool->ops->abandon(slot->connection);
         *slot = (struct pool_slot){0};
     }
-    pool->waiters = 0;
+    TAILQ_INIT(&pool->waiters);
 }
 
 void pool_init(struct pool *pool, const struct pool_ops *ops)
 {
     *pool = (struct pool){.ops = ops};
+    TAILQ_INIT(&pool->waiters);
     guard_init(&pool->guard, forget_parent, pool);
 }
 
@@ -42,27 +49,36 @@ static struct pool_slot *lend(struct pool *pool)
 int pool_borrow(struct pool *pool, const struct deadline *deadline, struct pool_slot **slot,
                 sleet_error *err)
 {
-    int code = 0;
+    struct pool_waiter waiter = {0};
     guard_lock(&pool->guard);
-    while (!code && !(*slot = lend(pool))) {
-        unsigned seen = atomic_load(&pool->returns);
-        pool->waiters++;
-        guard_unlock(&pool->guard);
-        code = deadline_await(deadline, &pool->returns, seen, err);
-        guard_lock(&pool->guard);
-        pool->waiters--;
-    }
+    *slot = lend(pool);
+    if (!*slot)
+        TAILQ_INSERT_TAIL(&pool->waiters, &waiter, link);
     guard_unlock(&pool->guard);
+    if (*slot)
+        return 0;
+    int code = deadline_await(deadline, &waiter.served, 0, err);
+    guard_lock(&pool->guard);
+    if (!waiter.slot)
+        TAILQ_REMOVE(&pool->waiters, &waiter, link);
+    guard_unlock(&pool->guard);
+    if (code && waiter.slot)
+        pool_return(pool, waiter.slot);
+    *slot = code ? NULL : waiter.slot;
     return code;
 }
 
 void pool_return(struct pool *pool, struct pool_slot *slot)
 {
     guard_lock(&pool->guard);
-    slot->lent = false;
-    atomic_fetch_add(&pool->returns, 1);
-    bool awaited = pool->waiters > 0;
+    struct pool_waiter *waiter = TAILQ_FIRST(&pool->waiters);
+    slot->lent = waiter != NULL;
+    if (waiter) {
+        TAILQ_REMOVE(&pool->waiters, waiter, link);
+        waiter->slot = slot;
+        atomic_store(&waiter->served, 1);
+        /* Under the guard, which the waiter takes before its word goes out of scope. */
+        system_host.wake(&system_host, &waiter->served);
+    }
     guard_unlock(&pool->guard);
-    if (awaited)
-        system_host.wake(&system_host, &pool->returns);
 }

@@ -23,8 +23,7 @@ struct pool_ops {
 struct pool {
     struct guard guard;
     const struct pool_ops *ops;
-    atomic_uint returns; /* changes whenever a slot comes back */
-    unsigned waiters;
+    TAILQ_HEAD(, pool_waiter) waiters; /* each returned slot goes to the first, and wakes only it */
     struct pool_slot slots[POOL_SIZE];
 };
 
