@@ -122,6 +122,11 @@ static int refuse_character(struct span text, sleet_format format, char c, sleet
     if (text.length > 1 && text.at[0] == '-' && is_digit(text.at[1]))
         return error_set(err, SLEET_E_INPUT, "'%.*s' is not an ID: IDs are never negative",
                          SHOWN(text));
+    if (c & 0x80)
+        return error_set(
+            err, SLEET_E_INPUT,
+            "'%.*s' is not an ID: it holds a character outside ASCII, such as a full-width digit",
+            SHOWN(text));
     return error_set(err, SLEET_E_INPUT, "'%.*s' is not an ID: '%c' is no %s digit", SHOWN(text), c,
                      format == SLEET_DEC ? "decimal" : encodings[format].name);
 }

@@ -28,10 +28,10 @@ static int extend(struct grantor *grantor, const struct grant *known, int64_t ti
         return code;
     const struct config *config = &generator->scheme.config;
     int64_t lease_ticks = config->lease_ms / config->layout.tick_ms;
-    /* A cursor that leads gets less than a lease, so that reboots do not pile up lead. */
-    int64_t end_tick =
-        max_i64(layout_tick_at(&config->layout, host_real_ms(generator->host)) + lease_ticks,
-                tick + 1 + lease_ticks / 8);
+    int64_t end_tick = layout_tick_at(&config->layout, host_real_ms(generator->host)) + lease_ticks;
+    /* Counted from the clock where that is enough, so that reboots do not pile up lead. */
+    if (end_tick <= tick)
+        end_tick = tick + 1 + lease_ticks / 8;
     end_tick = min_i64(end_tick, (int64_t)(UINT64_MAX >> grantor->count_bits));
     if (end_tick <= tick)
         return layout_refuse_full(&config->layout, err);

@@ -80,6 +80,7 @@ TEST(bad_ids_are_refused_with_the_cause)
     } cases[] = {{"18446744073709551616", SLEET_DEC, "64 bits"},
                  {"-1", SLEET_DEC, "negative"},
                  {"12x", SLEET_DEC, "'x'"},
+                 {"\357\274\221", SLEET_DEC, "full-width"},
                  {"1.05E+18", SLEET_DEC, "spreadsheet or JavaScript"},
                  {"1,05E+18", SLEET_DEC, "rounded"},
                  {"1050118621198921700.0", SLEET_DEC, "rounded"},

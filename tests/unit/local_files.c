@@ -36,7 +36,7 @@ TEST(a_reboot_leads_by_a_lease_at_most_and_is_no_rollback)
     for (int boot = 0; boot < 5; boot++) {
         rig_read(".node", &page);
         rig_reboot(".node", &page);
-        rig_pass_ms(5000);
+        rig_pass_ms(500);
         sleet *generator = rig_open(options);
         next_of(generator);
         assert_in_range(sleet_stat(generator, SLEET_STAT_LEAD_MS), 1, 30000);
@@ -76,6 +76,9 @@ TEST(a_damaged_or_newer_file_is_refused_and_left_alone)
         bool version = at > 8 && at < 12;
         check_refused(&page, sizeof page, version ? SLEET_E_VERSION : SLEET_E_DAMAGED, ".node");
     }
+    memcpy(&page, &good, sizeof page);
+    page.state.cursor.position = 0;
+    check_refused(&page, sizeof page, SLEET_E_DAMAGED, "disagree");
     memcpy(&page, &good, sizeof page);
     page.state.promised = 0;
     check_refused(&page, sizeof page, SLEET_E_DAMAGED, "disagree");

@@ -154,8 +154,8 @@ TEST(the_time_field_ends_with_an_error)
     size_t taken = 0;
     assert_refused(sleet_take(generator, ids, 100, &taken, 0, &err), SLEET_E_EXHAUSTED,
                    "12:00:00.016Z");
-    assert_int_equal(taken, 64);
-    assert_int_equal(ids[63], 63);
+    assert_int_equal(taken, 63);
+    assert_int_equal(ids[62], 63);
     assert_refused(OPENED(rig_try_open(OPTIONS("epoch=2027-01-01"))), SLEET_E_OPTION, "future");
     assert_refused(OPENED(rig_try_open(OPTIONS("layout=time:30,sequence:9"))), SLEET_E_EXHAUSTED,
                    "run out");
@@ -199,6 +199,19 @@ TEST(the_hook_ends_a_wait)
     sleet_set_interrupt(NULL, NULL);
     assert_refused(code, SLEET_E_INTERRUPTED, "interrupted");
     assert_int_equal(rig.slept_ns, 150 * NS_PER_MS);
+}
+
+/* The wide layout never uses up a tick, so only the cycle counter can end a window. */
+TEST(the_fast_path_never_gives_a_time_that_has_passed)
+{
+    sleet *generator = sleet_open(OPTIONS("layout=time:41,sequence:22"), &err);
+    for (int64_t ticks = 0, last_ms = 0; ticks < 50;) {
+        int64_t before_ms = host_real_ms(&system_host);
+        assert_true((int64_t)(next_of(generator) >> 22) + EPOCH_MS >= before_ms);
+        ticks += before_ms != last_ms;
+        last_ms = before_ms;
+    }
+    sleet_close(generator);
 }
 
 #define THREADS 4
@@ -258,6 +271,7 @@ int main(void)
         RIG_TEST(a_64_bit_layout_stops_at_the_sign_bit),
         RIG_TEST(a_picked_node_is_announced_once_and_kept_across_the_space),
         RIG_TEST(the_hook_ends_a_wait),
+        RIG_TEST(the_fast_path_never_gives_a_time_that_has_passed),
         RIG_TEST(threads_on_the_real_clock_get_true_times_and_an_exact_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

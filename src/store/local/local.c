@@ -15,6 +15,9 @@
 /* A counter's ceiling is at least this far ahead, so that slow use seldom syncs. */
 #define LEAST_STEP 100
 
+/* Not 0, so that a cursor that was zeroed is always below its low water. */
+#define FIRST_POSITION 1
+
 struct local_store {
     struct store store;
     uint64_t boot;
@@ -83,7 +86,7 @@ int local_attach(struct store *store, const struct local_entry *entry, struct st
 {
     const struct local_store *local = (struct local_store *)store;
     if (entry->type != PAGE_NAME)
-        return open_or_make(local, entry, 0, file, made, err);
+        return open_or_make(local, entry, FIRST_POSITION, file, made, err);
     *made = 0;
     int code = open_entry(local, entry, true, file, err);
     if (!code && !file->page)
@@ -113,7 +116,7 @@ static int define(struct store *store, const struct definition *definition,
 {
     (void)deadline;
     struct local_entry entry = {PAGE_NAME, definition->name, definition->text, definition->kind, 0};
-    uint64_t position = definition->kind == SLEET_SEQUENCE ? definition->start : 0;
+    uint64_t position = definition->kind == SLEET_SEQUENCE ? definition->start : FIRST_POSITION;
     struct state_file file;
     int made = 0;
     int code = open_or_make((struct local_store *)store, &entry, position, &file, &made, err);
