@@ -14,7 +14,6 @@
 #define MIN_LEASE_MS 10
 
 #define MAX_REPLICAS 100
-#define MAX_BLOCK UINT64_C(1000000000000)
 
 static int read_duration(struct span text, int64_t least_ms, int64_t *ms, sleet_error *err)
 {

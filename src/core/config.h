@@ -16,6 +16,9 @@ struct sources {
 /* In the order of the option's choices. */
 enum on_rollback { ROLLBACK_CONTINUE, ROLLBACK_WAIT, ROLLBACK_FAIL };
 
+/* The most values that a sequence takes from its store at once. */
+#define MAX_BLOCK 1000000000
+
 struct range {
     uint64_t low, high;
 };

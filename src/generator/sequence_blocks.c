@@ -4,7 +4,6 @@
 
 /* A block should last this long: it is what an outage can draw on, and what a crash skips. */
 #define BLOCK_NS (5 * NS_PER_S)
-#define LARGEST_BLOCK 1000000000
 
 #define LONGEST_BACKOFF_NS NS_PER_S
 
@@ -38,7 +37,7 @@ static uint64_t size_block(const struct block_sequence *sequence, size_t wanted)
     uint64_t size = 2 * sequence->received;
     if (by_rate < (double)size)
         size = (uint64_t)by_rate;
-    return at_most(size > wanted ? size : wanted, LARGEST_BLOCK);
+    return at_most(size > wanted ? size : wanted, MAX_BLOCK);
 }
 
 static void use_spare(struct block_sequence *sequence)
@@ -91,7 +90,7 @@ static int take_directly(sleet *generator, size_t count, struct run *run, struct
     struct block block;
     int code = call_may_wait(generator, call, err);
     if (!code)
-        code = reserve(generator, at_most(count, LARGEST_BLOCK), &block, &call->deadline, err);
+        code = reserve(generator, at_most(count, MAX_BLOCK), &block, &call->deadline, err);
     if (!code)
         *run = (struct run){.first = block.first, .step = 1, .count = block.count};
     return code;
