@@ -117,6 +117,17 @@ def test_hosts_are_tried_past_a_silent_and_a_closed_one_and_then_remembered(db, 
         assert silent.connections == 1
 
 
+def test_host_that_falls_silent_costs_one_timeout(db, sequence):
+    with Proxy(db.port) as first:
+        actor = sequence(url_of(first.port, db.port) + "?sslmode=disable", block=1, timeout="1s")
+        first.silence()
+        with pytest.raises(SleetError, match="timeout"):
+            actor.next()
+        connections = first.connections
+        assert actor.next() == 1
+        assert first.connections == connections
+
+
 def test_standby_is_refused_alone_passed_over_in_a_list_and_used_once_promoted(host, sequence):
     with Postgres() as primary, Postgres(standby_of=primary) as standby:
         error = refusal(host, url_of(standby.port, login=f"postgres:{SECRET}"), timeout="1s")

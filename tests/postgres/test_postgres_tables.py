@@ -82,7 +82,7 @@ def test_search_path_does_not_split_the_store(host, db):
 
 @pytest.mark.parametrize("loss", [
     "DROP TABLE sleet.leases", "TRUNCATE sleet.leases", "DELETE FROM sleet.leases WHERE node = 1",
-    "DROP TABLE sleet.spaces CASCADE", "DELETE FROM sleet.spaces", "DROP SCHEMA sleet CASCADE"])
+    "DROP TABLE sleet.spaces", "DELETE FROM sleet.spaces", "DROP SCHEMA sleet CASCADE"])
 def test_after_lost_leases_new_grants_start_past_the_old(host, db, loss):
     options = {"store": db.url, "worker": 1, "lease": "10m"}
     earlier = host.open(**options)
@@ -107,10 +107,13 @@ def test_restoring_a_dump_into_the_running_server_sets_the_floor(host, db):
     assert snowflake_ms(host.open(**options).next()) >= snowflake_ms(old_mark << 22)
 
 
-def test_running_generator_makes_a_dropped_lease_table_again(host, db):
-    flow = host.open(store=db.url, lease="1s").flow()
-    db.sql("DROP TABLE sleet.leases")
-    wait_for(lambda: db.sql("SELECT 1 FROM sleet.leases"), "a new lease", ignore=Exception)
+@pytest.mark.parametrize("table, options", [
+    ("leases", {"lease": "1s"}), ("spaces", {"lease": "1s"}), ("stamps", {"kind": "stamp"})])
+def test_running_generator_makes_a_dropped_table_again(host, db, table, options):
+    flow = host.open(store=db.url, **options).flow(mode="text", pause_us=10_000)
+    flow.advance(1)
+    db.sql(f"DROP TABLE sleet.{table}")
+    wait_for(lambda: db.sql(f"SELECT 1 FROM sleet.{table}"), "a new record", ignore=Exception)
     flow.advance()
     flow.stop()
     assert_unique(*flow.series())

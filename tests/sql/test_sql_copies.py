@@ -13,7 +13,7 @@ INSERT = "INSERT INTO orders SELECT FROM generate_series(1, 5000) RETURNING id"
 
 @pytest.fixture(scope="module")
 def primary():
-    with Extended("sleet.worker = 1") as server:
+    with Extended("sleet.worker = 1", "shared_preload_libraries = sleet") as server:
         server.sql("CREATE EXTENSION sleet;"
                    "CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT sleet_next())")
         yield server

@@ -22,7 +22,6 @@ static const struct meaning {
     {"SL008", SLEET_E_VERSION, REMEDY_NONE, ""},
     {"3F000", SLEET_E_DAMAGED, REMEDY_SET_UP, ""},  /* invalid_schema_name */
     {"42P01", SLEET_E_DAMAGED, REMEDY_SET_UP, ""},  /* undefined_table */
-    {"42704", SLEET_E_DAMAGED, REMEDY_SET_UP, ""},  /* undefined_object: a table's row type */
     {"42883", SLEET_E_DAMAGED, REMEDY_SET_UP, ""},  /* undefined_function */
     {"42501", SLEET_E_DENIED, REMEDY_NONE, GRANTS}, /* insufficient_privilege */
     {"42", SLEET_E_DAMAGED, REMEDY_NONE, "; the schema sleet is not as Sleet makes it"},

@@ -4,7 +4,7 @@ CREATE OR REPLACE FUNCTION sleet.define(
     new_name text, new_definition text, kind text, new_offset_s integer, first_value bigint
 ) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
-    stored sleet.definitions;
+    stored record;
 BEGIN
     INSERT INTO sleet.definitions (name, version, definition) VALUES (new_name, 1, new_definition)
     ON CONFLICT (name) DO NOTHING;
@@ -51,7 +51,7 @@ CREATE OR REPLACE FUNCTION sleet.stamp(
     OUT forgot boolean, OUT first_count bigint, OUT granted bigint
 ) LANGUAGE plpgsql AS $$
 DECLARE
-    counter sleet.stamps;
+    counter record;
     running text;
     used bigint;
     now_period bigint;
@@ -99,7 +99,7 @@ CREATE OR REPLACE FUNCTION sleet.reserve(
     sequence_name text, wanted bigint, OUT first_value bigint, OUT granted bigint, OUT turn bigint
 ) LANGUAGE plpgsql AS $$
 DECLARE
-    counter sleet.sequences;
+    counter record;
 BEGIN
     SELECT * INTO counter FROM sleet.sequences WHERE name = sequence_name FOR UPDATE;
     IF NOT FOUND THEN

@@ -1,9 +1,9 @@
 -- Leases, by the rules in src/store/lease.h. The lock on a space's row covers all its nodes.
 
 CREATE OR REPLACE FUNCTION sleet.lock_space(space_key text, described text, asked_lease_ms bigint)
-RETURNS sleet.spaces LANGUAGE plpgsql AS $$
+RETURNS record LANGUAGE plpgsql AS $$
 DECLARE
-    locked sleet.spaces;
+    locked record;
 BEGIN
     -- Keeps the table from being replaced between the incarnation check and the grant.
     LOCK TABLE sleet.leases IN ROW EXCLUSIVE MODE;
@@ -20,8 +20,9 @@ END
 $$;
 
 -- The floor or the highest mark: no known grant ends later.
-CREATE OR REPLACE FUNCTION sleet.horizon(locked sleet.spaces) RETURNS bigint LANGUAGE sql AS $$
-    SELECT greatest(locked.floor_tick, max(mark_tick)) FROM sleet.leases WHERE space = locked.key
+CREATE OR REPLACE FUNCTION sleet.horizon(space_key text, floor_tick bigint) RETURNS bigint
+LANGUAGE sql AS $$
+    SELECT greatest(floor_tick, max(mark_tick)) FROM sleet.leases WHERE space = space_key
 $$;
 
 -- `choices` has a row {shift, low, high} for each field. This is the node of a rank among them.
@@ -107,7 +108,7 @@ CREATE OR REPLACE FUNCTION sleet.lease(
     OUT node bigint, OUT start_tick bigint, OUT mark_tick bigint, OUT holder text
 ) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
-    locked sleet.spaces := sleet.lock_space(space_key, described, asked_lease_ms);
+    locked record := sleet.lock_space(space_key, described, asked_lease_ms);
     running text := sleet.incarnation('sleet.leases'::regclass);
     now_tick bigint;
     limit_tick bigint;
@@ -118,7 +119,7 @@ BEGIN
     limit_tick := now_tick + asked_lease_ms / tick_ms;
 
     IF locked.incarnation <> running THEN
-        locked.floor_tick := greatest(sleet.horizon(locked), limit_tick,
+        locked.floor_tick := greatest(sleet.horizon(space_key, locked.floor_tick), limit_tick,
                                       now_tick + locked.lease_ms / tick_ms);
         UPDATE sleet.spaces SET incarnation = running, floor_tick = locked.floor_tick
         WHERE key = space_key;
@@ -129,7 +130,7 @@ BEGIN
     lease_ms := locked.lease_ms;
 
     IF operation <> 'release' AND asked_lease_ms <> locked.lease_ms THEN
-        IF sleet.horizon(locked) > now_tick THEN
+        IF sleet.horizon(space_key, floor_tick) > now_tick THEN
             outcome := 'differs';
             RETURN;
         END IF;
