@@ -40,7 +40,7 @@ def run(build: Path) -> list[Row]:
         script = client.script_load((folder / "record.lua").read_text()
                                     + (folder / "lease.lua").read_text())
         acquires = [(f"{number:032x}", HOLDER, *BAIDU_WORKERS) for number in range(MANY_HOLDERS)]
-        wait_for(lambda: send("acquire", acquires[:1])[0][1] == GRANTED)
+        wait_for(lambda: bool(send("acquire", acquires[:1])[0][1] == GRANTED), "a first grant")
         nodes, acquire_us = grant("acquire", acquires)
         _, renew_us = grant("renew", [(f"{number:032x}", f"f{number:031x}", node)
                                       for number, node in enumerate(nodes)])

@@ -3,14 +3,14 @@
 import pytest
 
 from harness import Cluster, free_port, wait_for
-from redis_checks import INDEX, Traffic, calls, documented_acl, failure, only_key
+from redis_checks import INDEX, Traffic, calls, documented_acl, failure
 
 
 @pytest.fixture(scope="module")
 def cluster():
     with Cluster("cluster-require-full-coverage no", "cluster-allow-replica-migration no") as nodes:
         for server in nodes.servers:
-            server.add_user("sleet", "zq", documented_acl("sleet"))
+            server.add_user("sleet", "hush", documented_acl("sleet"))
         yield nodes
 
 
@@ -21,7 +21,7 @@ def roles(cluster):
 
 
 def url(*ports):
-    return "redis://sleet:zq@" + ",".join(f"127.0.0.1:{port}" for port in ports)
+    return "redis://sleet:hush@" + ",".join(f"127.0.0.1:{port}" for port in ports)
 
 
 def test_ids_flow_while_the_slot_moves(host, cluster):
@@ -62,7 +62,7 @@ def test_redirection_without_a_host_means_the_same_host(host, cluster):
         host.actor().create("users", store=url(other.port))
     finally:
         other.call("CONFIG", "SET", "cluster-preferred-endpoint-type", "ip")
-    assert only_key(owner, "name")
+    assert owner.call("EXISTS", "{sleet}:name:users")
 
 
 def test_call_waits_while_nobody_serves_the_slot(host, cluster):

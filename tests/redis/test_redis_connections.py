@@ -13,14 +13,14 @@ import pytest
 from harness import Proxy, Redis, SleetError, assert_rising, assert_unique, free_port, wait_for
 from redis_checks import calls, failure
 
-PASSWORD = "zq:@/?#% é"
+PASSWORD = "hush:@/?#% é"
 ESCAPED = quote(PASSWORD, safe="")
 
 
 @pytest.fixture(scope="module")
 def guarded():
     with Redis("bind 127.0.0.1 -::1", password=PASSWORD) as server:
-        server.add_user("app", "zq-app", "~* +@all")
+        server.add_user("app", "hush-app", "~* +@all")
         yield server
 
 
@@ -33,7 +33,7 @@ def stand_in(serve):
 
     with socket.create_server(("127.0.0.1", free_port())) as listener:
         threading.Thread(target=run, daemon=True).start()
-        yield f"redis://:zq@127.0.0.1:{listener.getsockname()[1]}"
+        yield f"redis://:hush@127.0.0.1:{listener.getsockname()[1]}"
 
 
 def answering(*replies):
@@ -52,10 +52,10 @@ def sockets(actor):
 
 @pytest.mark.parametrize("database, url", [
     (0, "redis://:{password}@127.0.0.1:{port}"),
-    (1, "REDIS://app:zq-app@localhost:{port}/1"),
+    (1, "REDIS://app:hush-app@localhost:{port}/1"),
     (2, "redis://127.0.0.1:{port}?db=2&password={password}"),
     (3, "unix://:{password}@{socket}?db=3"),
-    (4, "redis+unix://app:zq-app@{socket}?db=4"),
+    (4, "redis+unix://app:hush-app@{socket}?db=4"),
     (5, "redis://{password}@[::1]:{port}/5"),
 ])
 def test_url_leads_to_its_database(host, guarded, database, url):
@@ -65,25 +65,25 @@ def test_url_leads_to_its_database(host, guarded, database, url):
 
 
 @pytest.mark.parametrize("url, name, words", [
-    ("redis://:zq-wrong@127.0.0.1:{port}", "store_denied", "wrong password"),
-    ("redis://nobody:zq-app@127.0.0.1:{port}", "store_denied", "wrong password or user"),
+    ("redis://:hush-wrong@127.0.0.1:{port}", "store_denied", "wrong password"),
+    ("redis://nobody:hush-app@127.0.0.1:{port}", "store_denied", "wrong password or user"),
     ("redis://127.0.0.1:{port}", "store_denied", "needs a password"),
-    ("redis://:zq@127.0.0.1:{open}", "store_denied", "has no password"),
-    ("redis://:zq@127.0.0.1:{closed}", "store_unavailable", "connection refused"),
-    ("unix://:zq@{socket}.gone", "store_unavailable", "No such file"),
-    ("redis://app:zq-app@127.0.0.1:{port}/99", "bad_option", "no such database"),
+    ("redis://:hush@127.0.0.1:{open}", "store_denied", "has no password"),
+    ("redis://:hush@127.0.0.1:{closed}", "store_unavailable", "connection refused"),
+    ("unix://:hush@{socket}.gone", "store_unavailable", "No such file"),
+    ("redis://app:hush-app@127.0.0.1:{port}/99", "bad_option", "no such database"),
     ("redis://127.0.0.1:{open},127.0.0.1:{port}", "bad_option", "in no Cluster"),
-    ("redis://app:zq/zq@127.0.0.1:{port}", "bad_option", "%2F"),
+    ("redis://app:hush/hush@127.0.0.1:{port}", "bad_option", "%2F"),
 ])
 def test_each_failure_has_its_own_message(host, guarded, redis_server, url, name, words):
     error = failure(host, url.format(port=guarded.port, open=redis_server.port, closed=free_port(),
                                      socket=guarded.socket))
     assert (error.name, words in error.message) == (name, True), error
-    assert "zq" not in error.message
+    assert "hush" not in error.message
 
 
 @pytest.mark.parametrize("replies, words", [
-    ([b"-ERR unknown command 'AUTH', with args beginning with: 'zq'\r\n"], "refused the user"),
+    ([b"-ERR unknown command 'AUTH', with args beginning with: 'hush'\r\n"], "refused the user"),
     ([b"HTTP/1.1 400 Bad Request\r\n\r\n"], "does not speak the Redis protocol"),
     ([b"+OK\r\n", b":1\r\n"], "not one that Redis gives"),
     ([b"+OK\r\n", b"$32\r\n\nredis_version:4.0.9\nrun_id:abcd\r\n"], "Redis 5 or later"),
@@ -94,7 +94,7 @@ def test_each_failure_has_its_own_message(host, guarded, redis_server, url, name
 def test_strange_server_is_refused(host, replies, words):
     with stand_in(answering(*replies)) as url:
         error = failure(host, url)
-    assert words in error.message and "zq" not in error.message
+    assert words in error.message and "hush" not in error.message
 
 
 def test_silent_server_times_out(host, redis_server):

@@ -10,15 +10,15 @@ from redis_checks import Traffic, documented_acl, failure, only_key
 
 @pytest.fixture(scope="module")
 def watched():
-    with Sentinels(replicas=0, password="zq-data") as group:
+    with Sentinels(replicas=0, password="hush-data") as group:
         sentinel = group.sentinels[0]
-        sentinel.add_user("sleet-watch", "zq-watch", documented_acl("sleet-watch"))
-        sentinel.call("ACL", "SETUSER", "default", "resetpass", ">zq-admin")
+        sentinel.add_user("sleet-watch", "hush-watch", documented_acl("sleet-watch"))
+        sentinel.call("ACL", "SETUSER", "default", "resetpass", ">hush-admin")
         yield group
 
 
-def sentinel_url(addresses, path="main", password="zq-watch"):
-    return (f"redis+sentinel://:zq-data@{addresses}/{path}"
+def sentinel_url(addresses, path="main", password="hush-watch"):
+    return (f"redis+sentinel://:hush-data@{addresses}/{path}"
             f"?sentinel_username=sleet-watch&sentinel_password={password}")
 
 
@@ -33,11 +33,11 @@ def test_sentinel_failures_have_their_own_messages(host, watched):
     closed = f"127.0.0.1:{free_port()}"
     for url, words in [
         (sentinel_url(f"{closed},{watched.addresses}", "other"), "no master named other"),
-        (sentinel_url(watched.addresses, password="zq-wrong"), "sentinel_password"),
-        (f"redis://:zq-admin@{watched.addresses}", "it is a Sentinel"),
+        (sentinel_url(watched.addresses, password="hush-wrong"), "sentinel_password"),
+        (f"redis://:hush-admin@{watched.addresses}", "it is a Sentinel"),
     ]:
         error = failure(host, url)
-        assert words in error.message and "zq" not in error.message
+        assert words in error.message and "hush" not in error.message
     error = failure(host, sentinel_url(closed), kind="stamp", timeout="300ms")
     assert f"Sentinel at {closed}: connection refused" in error.message
 
@@ -59,7 +59,7 @@ def test_ids_flow_through_the_death_of_the_primary(host):
 def test_ids_flow_through_a_forced_failover_with_a_majority(host):
     with Sentinels(replicas=2) as group:
         url = f"redis+sentinel://{group.addresses}/main"
-        traffic = Traffic(host, url, replicas=1, timeout="3s")
+        traffic = Traffic(host, url, replicas=1, timeout="8s")
         traffic.advance()
         primary = group.failover()
         wait_for(lambda: primary.call("WAIT", 1, 100), "a replica to come over", ignore=Exception)

@@ -24,8 +24,8 @@ def status(host, url):
 
 
 def test_documented_acl_is_enough(host, server):
-    server.add_user("sleet", "zq", documented_acl("sleet"))
-    url = f"redis://sleet:zq@127.0.0.1:{server.port}/1"
+    server.add_user("sleet", "hush", documented_acl("sleet"))
+    url = f"redis://sleet:hush@127.0.0.1:{server.port}/1"
     server.call("SCRIPT", "FLUSH")
     holder = host.open(store=url)
     assert failure(host, url, lease="10s").name == "conflict"
@@ -38,8 +38,8 @@ def test_documented_acl_is_enough(host, server):
 
 @pytest.mark.parametrize("rule", ["-evalsha", "-hset", "resetkeys ~other:*"])
 def test_narrower_acl_is_named_as_the_cause(host, server, rule):
-    server.add_user("narrow", "zq", f"{documented_acl('sleet')} {rule}")
-    error = failure(host, f"redis://narrow:zq@127.0.0.1:{server.port}")
+    server.add_user("narrow", "hush", f"{documented_acl('sleet')} {rule}")
+    error = failure(host, f"redis://narrow:hush@127.0.0.1:{server.port}")
     assert error.name == "store_denied" and "ACL" in error.message
 
 

@@ -33,14 +33,14 @@ def tls(tmp_path_factory):
     client = certify(folder, "client")
     config = [f"tls-port {port}", f"tls-cert-file {own.cert}", f"tls-key-file {own.key}",
               f"tls-ca-cert-file {client.cert}", "tls-auth-clients optional"]
-    with Redis(*config, password="zq") as server:
+    with Redis(*config, password="hush") as server:
         yield SimpleNamespace(server=server, port=port, own=own, client=client, config=config,
-                              url=f"rediss://:zq@localhost:{port}?cacert={own.cert}")
+                              url=f"rediss://:hush@localhost:{port}?cacert={own.cert}")
 
 
 if not HAS_TLS:
     def test_build_without_tls_says_so(host):
-        error = failure(host, f"rediss://:zq@127.0.0.1:{free_port()}")
+        error = failure(host, f"rediss://:hush@127.0.0.1:{free_port()}")
         assert error.name == "unsupported" and "no TLS" in error.message
 
 else:
@@ -57,7 +57,7 @@ else:
         parent.exit()
 
     def test_system_authorities_are_the_default(host, tls):
-        url = f"rediss://:zq@localhost:{tls.port}"
+        url = f"rediss://:hush@localhost:{tls.port}"
         assert host.open(store=url, env={"SSL_CERT_FILE": str(tls.own.cert)}).next() > 0
         error = failure(host, url)
         assert error.name == "store_denied" and "self-signed certificate" in error.message
@@ -89,6 +89,6 @@ else:
         port = free_port()
         with Sentinel(*tls.config, f"tls-port {port}", "tls-replication yes",
                       f"sentinel monitor main 127.0.0.1 {tls.port} 1"):
-            url = (f"rediss+sentinel://:zq@127.0.0.1:{port}/main"
+            url = (f"rediss+sentinel://:hush@127.0.0.1:{port}/main"
                    f"?cacert={tls.own.cert}&servername=localhost")
             assert host.open(store=url).next() > 0
