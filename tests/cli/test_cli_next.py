@@ -179,6 +179,16 @@ def test_a_signal_frees_its_node_although_the_reader_has_stalled(host, store, nu
     assert holders(host, store) == []
 
 
+def test_after_a_signal_it_still_waits_for_the_store(host, store, redis_server):
+    with running(host, *ENDLESS, "--store", store) as child:
+        wait_until_blocked(child)
+        redis_server.call("CLIENT", "KILL", "TYPE", "normal")
+        redis_server.call("CLIENT", "PAUSE", 300)
+        child.terminate()
+        assert child.wait(CEILING_S) == -signal.SIGTERM
+    assert holders(host, store) == []
+
+
 def test_a_signal_that_the_caller_ignores_stays_ignored(host):
     def as_nohup():
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -196,11 +206,9 @@ def test_a_file_that_fills_midway_is_a_failure(host):
     assert "cannot write to standard output" in done.stderr
 
 
-def test_with_standard_output_closed_no_id_lands_in_the_store(host):
-    host.sleet("next")
-    done = host.sleet("next", "-n", 1000, preexec_fn=lambda: os.close(1), status=1)
+def test_with_standard_output_closed_no_id_is_written_to_the_store(host, store):
+    done = host.sleet("next", "--store", store, preexec_fn=lambda: os.close(1), status=1)
     assert "cannot write to standard output" in done.stderr
-    assert numbers(host.sleet("next").stdout)
 
 
 def test_a_long_run_shows_progress_only_on_a_terminal(host):

@@ -18,6 +18,15 @@ void require_clean_error(const sleet_error *err)
         REQUIRE(*byte >= ' ' && *byte <= '~');
 }
 
+sleet_scheme *open_scheme(const char *const *options)
+{
+    sleet_error err;
+    sleet_scheme *scheme = sleet_scheme_open(options, &err);
+    if (!scheme)
+        require_clean_error(&err);
+    return scheme;
+}
+
 struct strings strings_split(const void *data, size_t size, char separator)
 {
     struct strings strings = {0};

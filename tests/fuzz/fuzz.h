@@ -17,6 +17,9 @@ _Noreturn void fuzz_fail(const char *file, int line, const char *condition);
 /* An error has a known code, and a message of one printable line. */
 void require_clean_error(const sleet_error *err);
 
+/* The scheme; or NULL, after a clean error. */
+sleet_scheme *open_scheme(const char *const *options);
+
 #define MAX_LINES 16
 
 /* Each string has an allocation of its own, so that a read past its end is caught. */

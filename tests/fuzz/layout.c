@@ -49,18 +49,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct strings lines = strings_split(data, size, '\n');
     struct strings options =
         strings_name(&lines, (const char *[]){"layout", "epoch", "tick", NULL});
-    sleet_error err;
-    sleet_scheme *scheme = sleet_scheme_open(options.at, &err);
+    sleet_scheme *scheme = open_scheme(options.at);
     if (scheme) {
         uint64_t number = fuzz_number(data, size), lowest;
+        sleet_error err;
         for (unsigned shift = 0; shift < 64; shift += 9) {
             require_round_trip(scheme, number >> shift);
             if (sleet_min_id(scheme, (int64_t)number >> shift, &lowest, &err))
                 require_clean_error(&err);
         }
         sleet_scheme_close(scheme);
-    } else {
-        require_clean_error(&err);
     }
     strings_free(&options);
     strings_free(&lines);

@@ -55,13 +55,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct strings lines = strings_split(data, size, '\n');
     struct strings options = strings_name(&lines, names);
     options.at[options.count] = "kind=stamp";
-    sleet_error err;
-    sleet_scheme *scheme = sleet_scheme_open(options.at, &err);
+    sleet_scheme *scheme = open_scheme(options.at);
     if (scheme) {
         exercise(scheme, lines.at[4], fuzz_number(data, size));
         sleet_scheme_close(scheme);
-    } else {
-        require_clean_error(&err);
     }
     strings_free(&options);
     strings_free(&lines);

@@ -17,8 +17,8 @@ void streams_prepare(const char *name)
 {
     program_name = name;
     /*
-     * Were a standard descriptor left closed, a state file could get its number, and be
-     * overwritten with output. Each stand-in is open the wrong way, so using it still fails.
+     * Were a standard descriptor left closed, a store's socket or file could get its number,
+     * and with it our output. Each stand-in is open the wrong way, so using it still fails.
      */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", fd ? O_RDONLY : O_WRONLY) != fd)
