@@ -1,0 +1,22 @@
+/* The store's rules as the command line and the tests name them. */
+#ifndef SLEET_SIM_RULES_H
+#define SLEET_SIM_RULES_H
+
+#include "sim/memory_store.h"
+
+static const struct {
+    const char *name;
+    sleet_kind kind; /* what it protects */
+} rules[RULE_COUNT] = {
+    [RULE_MARK] = {"mark", SLEET_SNOWFLAKE},
+    [RULE_FLOOR] = {"floor", SLEET_SNOWFLAKE},
+    [RULE_INCARNATION] = {"incarnation", SLEET_SNOWFLAKE},
+    [RULE_RENEW_TOKEN] = {"renew-token", SLEET_SNOWFLAKE},
+    [RULE_RELEASE_TOKEN] = {"release-token", SLEET_SNOWFLAKE},
+    [RULE_RELEASE_BOUND] = {"release-bound", SLEET_SNOWFLAKE},
+    [RULE_STAMP_WAIT] = {"stamp-wait", SLEET_STAMP},
+    [RULE_STAMP_PERIOD] = {"stamp-period", SLEET_STAMP},
+    [RULE_TURN] = {"turn", SLEET_SEQUENCE},
+};
+
+#endif
