@@ -15,7 +15,7 @@ def run(build: Path) -> list[Row]:
 
     def increments() -> float:
         table = subprocess.check_output(on_core(1, [
-            "redis-benchmark", "-p", str(server.port), "-c", "1", "-t", "incr", "-n", "30000",
+            "redis-benchmark", "-p", str(server.port), "-c", "1", "-t", "incr", "-n", "15000",
             "--csv"]), text=True)
         return float(table.splitlines()[-1].split(",")[1].strip('"'))
 
