@@ -32,7 +32,8 @@ static int interrupted(void *context)
 void stop_catch(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = on_stop, .sa_flags = (int)SA_RESETHAND};
+    /* The handler stays for a second signal: timeout(1) sends two at once. */
+    const struct sigaction action = {.sa_handler = on_stop};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         /* One that the caller ignores, as nohup does, stays ignored. */
         struct sigaction inherited;
@@ -54,6 +55,9 @@ void stop_allow_waits(void)
 
 void stop_deliver(void)
 {
-    if (caught)
-        raise(caught);
+    int number = caught;
+    if (number) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
 }

@@ -9,7 +9,7 @@ void stop_catch(void);
 
 bool stop_requested(void);
 
-/* Lets the library wait again, for its store to take the lease back. A second signal kills. */
+/* Lets the library wait again, for its store to take the lease back. */
 void stop_allow_waits(void);
 
 /* Ends the process by the signal that was caught, if any, so that a calling shell stops too. */

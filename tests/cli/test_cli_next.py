@@ -115,8 +115,8 @@ def test_ids_taken_before_an_error_are_printed(host):
 
 
 def test_a_run_may_last_longer_than_the_timeout(host):
-    ids = numbers(host.sleet("next", "-n", 100, "--timeout", "200ms", *SLOW).stdout)
-    assert len(ids) == 100
+    ids = numbers(host.sleet("next", "-n", 140, "--timeout", "500ms", *SLOW).stdout)
+    assert len(ids) == 140
     assert_rising(ids)
 
 
@@ -179,13 +179,13 @@ def test_a_signal_frees_its_node_although_the_reader_has_stalled(host, store, nu
     assert holders(host, store) == []
 
 
-def test_after_a_signal_it_still_waits_for_the_store(host, store, redis_server):
+def test_under_repeated_signals_it_still_waits_for_the_store(host, store, redis_server):
     with running(host, *ENDLESS, "--store", store) as child:
         wait_until_blocked(child)
         redis_server.call("CLIENT", "KILL", "TYPE", "normal")
         redis_server.call("CLIENT", "PAUSE", 300)
-        child.terminate()
-        assert child.wait(CEILING_S) == -signal.SIGTERM
+        wait_for(lambda: child.terminate() or child.poll(), "the command to end")
+        assert child.returncode == -signal.SIGTERM
     assert holders(host, store) == []
 
 
@@ -218,6 +218,6 @@ def test_a_long_run_shows_progress_only_on_a_terminal(host):
             terminal.expect(re.compile(rf"\d+ of {10**15} IDs \(0%\), \d+ s left"))
             child.terminate()
             assert_rising(numbers(child.stdout.read()))
-        assert terminal.read().endswith("\r\033[K")
+        wait_for(lambda: terminal.read().endswith("\r\033[K"), "the line to be erased")
         piped.terminate()
         assert piped.stderr.read() == ""

@@ -7,7 +7,7 @@
 /* Bash splits --flag=value into three words. */
 static const char preamble[] =
     "    local word=${COMP_WORDS[COMP_CWORD]} flag=${COMP_WORDS[COMP_CWORD - 1]}\n"
-    "    local command='' offers='' earlier\n"
+    "    local command='' offers=''\n"
     "    if [[ $word == = ]]; then\n"
     "        word=''\n"
     "    elif [[ $flag == = ]]; then\n"
@@ -16,7 +16,7 @@ static const char preamble[] =
 
 static void print_command_search(const struct program *program)
 {
-    printf("    for earlier in \"${COMP_WORDS[@]:1:COMP_CWORD-1}\"; do\n"
+    printf("    local earlier\n    for earlier in \"${COMP_WORDS[@]:1:COMP_CWORD-1}\"; do\n"
            "        case $earlier in\n        ");
     for (const struct command *command = program->commands; command->run; command++)
         printf("%s%s", command->name, command[1].run ? " | " : ")");
