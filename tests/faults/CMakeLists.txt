@@ -7,5 +7,6 @@ endif()
 if(NOT SLEET_SANITIZE MATCHES "address")
   sleet_pytest(test_rates.py)
 endif()
-sleet_pytest(test_failing_system_calls.py test_forgetful_stores.py test_good_guest.py
-             test_many_processes.py test_stamp_periods.py test_wrong_clocks.py RELEASE_ONLY)
+sleet_pytest(test_failing_system_calls.py test_forgetful_postgres.py test_forgetful_redis.py
+             test_good_guest.py test_many_processes.py test_stamp_periods.py test_wrong_clocks.py
+             RELEASE_ONLY)

@@ -17,6 +17,10 @@ ALL = LOCAL + SHARED
 DURABLE_KINDS = ["daily", "sequence"]
 KINDS = ["snowflake", "stamp", *DURABLE_KINDS]
 
+# A tick holds 16 IDs. A thread that keeps asking without waiting is turned away nearly every time,
+# so it spends its life where the library reads the clock under its lock.
+CRAMPED = dict(layout="time:41,worker:18,sequence:4")
+
 
 def on(stores, kinds=None):
     """Runs a test with each `store`, and with each `kind` that the store has."""

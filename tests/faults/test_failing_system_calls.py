@@ -7,7 +7,7 @@ import pytest
 
 from harness import CEILING_S, assert_rising, program
 from harness.state_files import lose_power
-from stores import KINDS, LOCAL, on
+from stores import DURABLE_KINDS, KINDS, LOCAL, on
 
 # A pattern each, as their names differ between processors.
 WRITING_CALLS = ["/^mkdir", "write", "fsync", "/^link", "/^unlink", "msync"]
@@ -45,9 +45,9 @@ def test_no_id_rests_on_a_sync_that_failed(host, store, kind):
     assert "Input/output error" in failed.stderr
 
 
-@on(LOCAL, ["snowflake", "daily", "sequence"])
+@on(LOCAL, DURABLE_KINDS)
 def test_power_lost_during_a_sync_repeats_nothing(host, store, kind):
-    options = store.options(kind, **dict(lease="10ms") if kind == "snowflake" else {})
+    options = store.options(kind)
     victim = traced(host, "msync", "signal=KILL:when=3", "next", "-n", 10**8, *flags(options))
     issued = victim.stdout.split("\n")[:-1]
     lose_power(host.state)

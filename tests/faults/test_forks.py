@@ -3,7 +3,7 @@
 import pytest
 
 from harness import SleetError, assert_rising, scaled, wait_for
-from stores import ALL, KINDS, SHARED, assert_sound, assert_ticks_apart, on
+from stores import ALL, CRAMPED, KINDS, LOCAL, SHARED, assert_sound, assert_ticks_apart, on
 
 
 @on(ALL, KINDS)
@@ -21,8 +21,8 @@ def test_a_parent_and_its_children_repeat_nothing(host, store, kind):
 
 @on(ALL, ["snowflake", "stamp", "sequence"])
 def test_a_fork_while_other_threads_are_inside_next_does_not_hang(host, store, kind):
-    # A tick that holds 16 IDs, and blocks of one, keep those threads waiting in the library.
-    slow = {"snowflake": dict(layout="time:41,worker:10,sequence:4", lease="500ms"),
+    # Small ticks and blocks keep those threads waiting in the library.
+    slow = {"snowflake": dict(CRAMPED, lease="500ms"),
             "sequence": dict(block=1)}.get(kind, {})
     parent = host.open(**store.options(kind, **slow))
     flow = parent.flow(threads=3, pause_us=0 if store.shared or kind == "snowflake" else 1)
@@ -34,6 +34,20 @@ def test_a_fork_while_other_threads_are_inside_next_does_not_hang(host, store, k
         child.exit()
     flow.advance()
     assert flow.stop().errors == 0
+    assert_sound(*series, *flow.series())
+
+
+@on(LOCAL)
+def test_a_fork_while_another_thread_holds_the_generators_lock_does_not_hang(host, store):
+    parent = host.open(**store.options(**CRAMPED))
+    parent.next()  # the first ID needs a sync, which a call that may not wait never makes
+    flow = parent.flow(threads=2, mode="try", pause_us=0)
+    flow.advance()
+    series = []
+    for _ in range(scaled(30, 5)):
+        with parent.fork() as child:
+            series.append(child.take(2))
+    flow.stop()
     assert_sound(*series, *flow.series())
 
 

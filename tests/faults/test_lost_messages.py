@@ -59,6 +59,7 @@ def test_old_requests_that_arrive_again_do_not_disturb_later_generators(host, st
     direct = {**options, "store": store.address, "timeout": "5s"}
     holder, rival = host.actor(), host.actor()
     flow = retried(lambda: holder.open(**direct)).flow()
+    flow.advance()
     for call in reversed(calls):
         proxy.replay(call)
         # If the repeat freed the holder's node or block, the rival gets it.

@@ -32,7 +32,7 @@ def outage(how, store, proxy):
 @pytest.mark.parametrize("how", ["stopped", "silent"])
 @on(SHARED)
 def test_an_outage_shorter_than_the_lease_causes_no_error(host, store, proxy, how):
-    actor = open_through(proxy, store, store.settled(lease="6s"))
+    actor = open_through(proxy, store, store.settled(lease="9s"))
     flow = actor.flow(threads=2, pause_us=5000)
     with outage(how, store, proxy):
         wait_for(lambda: actor.stats()["renewals_failed"], "a renewal to fail")

@@ -1,5 +1,6 @@
 """A new generator for every ID."""
 
+import operator
 import time
 from pathlib import Path
 
@@ -37,7 +38,8 @@ def test_a_generator_for_each_id_repeats_nothing_and_leaks_nothing(host, store, 
         assert snowflake_ms(max(ids)) <= time.time() * 1000
     if kind == "sequence":
         assert ids == list(range(1, len(ids) + 1))
-    wait_for(lambda: resources(actor) <= held, "descriptors, threads and mappings to be freed")
+    wait_for(lambda: all(map(operator.le, resources(actor), held)),
+             "descriptors, threads and mappings to be freed")
     # A sanitizer holds freed memory back, and looks for leaks itself when the actor exits.
     assert SANITIZE or anonymous_kb(actor) < memory_kb + 128
     actor.exit()

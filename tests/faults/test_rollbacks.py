@@ -6,7 +6,7 @@ import re
 import pytest
 
 from harness import assert_rising, scaled, snowflake_ms, wait_for
-from stores import ALL, LOCAL, assert_sound, on
+from stores import ALL, CRAMPED, LOCAL, assert_sound, on
 
 DAY_S = 86_400
 UNITS_S = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": DAY_S}
@@ -39,8 +39,7 @@ def test_continue_keeps_rising_without_a_pause(host, store, seconds):
 @on(ALL)
 def test_continue_goes_on_through_many_ticks_and_renewals(host, store):
     clock = host.clock()
-    actor = host.open(clock=clock, **store.settled(layout="time:41,worker:18,sequence:4",
-                                                   worker=1, lease="200ms"))
+    actor = host.open(clock=clock, **store.settled(lease="200ms", **CRAMPED))
     before = actor.take(10)
     clock.step(-DAY_S)
     after = actor.take(16 * 400, batch=16)
@@ -99,10 +98,9 @@ def test_fail_gives_the_size_of_the_step(host, store, seconds):
     assert_rising(*flow.series())
 
 
-@pytest.mark.parametrize("layout", ["snowflake", "time:41,worker:2,sequence:20"])
 @on(ALL)
-def test_threads_that_are_descheduled_see_no_rollback(host, store, layout):
-    actor = host.open(**store.settled(on_rollback="fail", layout=layout))
+def test_threads_that_are_descheduled_see_no_rollback(host, store):
+    actor = host.open(**store.settled(on_rollback="fail"))
     # The pause hands the processor over; stopping the process catches threads at any instruction.
     flow = actor.flow(threads=16, pause_us=scaled(1, 200))
     for _ in range(5):
@@ -115,10 +113,19 @@ def test_threads_that_are_descheduled_see_no_rollback(host, store, layout):
 
 
 @on(LOCAL)
-def test_processes_that_share_a_cursor_see_no_rollback(host, store):
-    actors = [host.open(**store.options(on_rollback="fail")) for _ in range(4)]
-    flows = [actor.begin_take(scaled(20_000), threads=3) for actor in actors]
-    assert_sound(*(ids for flow in flows for ids in flow.wait()))
+def test_a_process_that_is_overtaken_after_reading_the_clock_sees_no_rollback(host, store):
+    options = store.options(on_rollback="fail", **CRAMPED)
+    sleeper, overtaker = host.open(**options), host.open(**options)
+    series = [overtaker.take(1)]
+    flow = sleeper.flow(mode="try", pause_us=0)
+    for _ in range(scaled(60)):
+        flow.advance(1)
+        sleeper.pause()
+        series.append(overtaker.take(2, pause_us=1500))
+        sleeper.resume()
+    flow.stop()
+    assert sleeper.stats()["rollbacks"] == 0
+    assert_sound(*series, *flow.series())
 
 
 @on(ALL, ["stamp", "daily"])

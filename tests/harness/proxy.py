@@ -69,6 +69,11 @@ class Proxy:
                     reply += more
         return reply
 
+    def redirect(self, target: int) -> None:
+        """As a virtual address does in a failover."""
+        self.target = target
+        self.cut()
+
     def silence(self) -> None:
         """Connections are accepted and stay open, but nothing gets through."""
         self._silent = True
