@@ -14,11 +14,12 @@ from .process import Daemon, spawn
 from .proxy import Proxy
 from .redis_groups import Cluster, Sentinels
 from .redis_server import Redis
+from .sleetd import Sleetd
 from .waiting import CEILING_S, wait_for
 
 __all__ = [
     "Actor", "BUILD", "CEILING_S", "Clock", "Cluster", "Daemon", "Flow", "Host", "PgBouncer",
     "Postgres", "Progress", "Proxy", "Redis", "SANITIZE", "SOURCE", "Sentinels", "SleetError",
-    "assert_rising", "assert_unique", "clean_env", "free_port", "library", "postgres_program",
-    "program", "scaled", "snowflake_ms", "spawn", "wait_for",
+    "Sleetd", "assert_rising", "assert_unique", "clean_env", "free_port", "library",
+    "postgres_program", "program", "scaled", "snowflake_ms", "spawn", "wait_for",
 ]

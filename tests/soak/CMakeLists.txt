@@ -1,0 +1,1 @@
+sleet_pytest(test_soak.py RELEASE_ONLY)

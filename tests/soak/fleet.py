@@ -1,0 +1,120 @@
+"""Libraries and servers on one store, and the faults that befall them."""
+
+import functools
+import random
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Callable
+
+from grounds import LEASE_S, Ground
+from growth import Gauge
+from harness import Host, SleetError, wait_for
+from members import DEFINITIONS, Library, Member, Server
+
+# (IDs a call, microseconds between calls). The first of each kind is a veteran.
+_PACES = {
+    "snowflake": [(4096, 1000), (4096, 1000), (4096, 1000), (100, 1000), (1, 1000)],
+    "stamp": [(500, 10_000), (1, 10_000)],
+    "sequence": [(1000, 5000), (1, 2000)],
+}
+
+
+class Fleet:
+    """Veterans meet every fault but the end of their process, so that growth can show."""
+
+    def __init__(self, host: Host, stack: ExitStack, ground: Ground, chance: random.Random) -> None:
+        self.logs: dict[str, list[Path]] = {kind: [] for kind in ground.kinds}
+        self.faults: Counter[str] = Counter()
+        self._host, self._stack, self._ground, self._chance = host, stack, ground, chance
+        self._operator = host.actor()
+        self._define()
+        roles: dict[str, list[Callable[[], Member]]] = {"sleetd": [self._server, self._server]}
+        for kind in ground.kinds:
+            roles[kind] = [functools.partial(self._library, kind, *pace) for pace in _PACES[kind]]
+        self._veterans = {name: self._enlist(makers[0]) for name, makers in roles.items()}
+        self._mortals = [(self._enlist(make), make) for makers in roles.values()
+                         for make in makers[1:]]
+        self.gauges = {name: Gauge(member.pid) for name, member in self._veterans.items()}
+
+    def strike(self) -> None:
+        """One fault: of the store a third of the time, where it has any."""
+        choices = [self.kill_process, self.restart_process, self.pause_process, self.step_clock]
+        on_store = bool(self._ground.faults()) and self._chance.random() < 1 / 3
+        fault = self._chance.choice(self._ground.faults() if on_store else choices)
+        fault()
+        self.faults[fault.__name__.replace("_", " ")] += 1
+        if on_store:
+            self._define()
+        for gauge in self.gauges.values():
+            gauge.sample()
+
+    def kill_process(self) -> None:
+        self._replace(kill=True)
+
+    def restart_process(self) -> None:
+        self._replace(kill=False)
+
+    def pause_process(self) -> None:
+        """A newcomer starts meanwhile, and may take the sleeper's node."""
+        sleeper = self._chance.choice(self._members())
+        sleeper.pause()
+        self._ground.linger()
+        self._replace(kill=False, spare=sleeper)
+        sleeper.resume()
+
+    def step_clock(self) -> None:
+        """The clock stays wrong until its next step, unless that would stop its IDs."""
+        clock = self._chance.choice(self._members()).clock
+        clock.set(self._chance.choice(self._ground.clock_offsets_s))
+        if clock.offset_s >= LEASE_S:
+            self._ground.linger()
+            clock.set(0)
+
+    def finish(self) -> None:
+        """Once the faults have stopped, every process must issue IDs again by itself."""
+        for member in self._members():
+            member.clock.set(0)
+        for member in self._members():
+            member.await_ids()
+        for member in self._members():
+            member.end(kill=False)
+
+    def _members(self) -> list[Member]:
+        return [*self._veterans.values(), *(member for member, _ in self._mortals)]
+
+    def _enlist(self, make: Callable[[], Member]) -> Member:
+        member = make()
+        for kind, logs in member.logs.items():
+            self.logs[kind] += logs
+        return member
+
+    def _replace(self, kill: bool, spare: Member | None = None) -> None:
+        place = self._chance.choice([place for place, (member, _) in enumerate(self._mortals)
+                                     if member is not spare])
+        member, make = self._mortals[place]
+        member.end(kill)
+        self._mortals[place] = self._enlist(make), make
+
+    def _define(self) -> None:
+        """As an operator would after Redis had lost its names. Otherwise it does nothing."""
+        for kind in self._ground.kinds[1:]:
+            wait_for(lambda: self._operator.create(kind, store=self._ground.address,
+                                                   **DEFINITIONS[kind]), ignore=SleetError)
+
+    def _options(self, kind: str) -> dict[str, object]:
+        common: dict[str, object] = {"store": self._ground.address, "timeout": "1s"}
+        if kind != "snowflake":
+            return {**common, "name": kind}
+        return {**common, "lease": f"{LEASE_S * 1000:.0f}ms",
+                "worker": self._chance.choice(self._ground.workers)}
+
+    def _library(self, kind: str, batch: int, pause_us: int) -> Member:
+        return Library(self._host, kind, self._options(kind), batch, pause_us)
+
+    def _server(self) -> Member:
+        options = self._options("snowflake")
+        server = wait_for(lambda: Server(self._host, self._ground.kinds, options),
+                          "sleetd to start", ignore=RuntimeError)
+        self._stack.callback(server.close)
+        return server
