@@ -1,0 +1,124 @@
+/* Reading IDs: the functions behind sleet/_scheme.py. A scheme travels in a capsule. */
+#include "wait.h"
+
+#define CAPSULE "sleet._native.scheme"
+
+static void free_scheme(PyObject *capsule)
+{
+    sleet_scheme_close(PyCapsule_GetPointer(capsule, CAPSULE));
+}
+
+/* The next two are converters for PyArg_ParseTuple. */
+static int to_scheme(PyObject *capsule, void *scheme)
+{
+    *(sleet_scheme **)scheme = PyCapsule_GetPointer(capsule, CAPSULE);
+    return *(sleet_scheme **)scheme != NULL;
+}
+
+static int to_format(PyObject *name, void *format)
+{
+    const char *text = PyBytes_AsString(name);
+    if (!text)
+        return 0;
+    sleet_error err;
+    int code = sleet_parse_format(text, format, &err);
+    if (code)
+        raise_error(&err);
+    return !code;
+}
+
+static PyObject *open_scheme(PyObject *Py_UNUSED(module), PyObject *tuple)
+{
+    const char **options = options_from_tuple(tuple);
+    if (!options)
+        return NULL;
+    struct wait wait = {0};
+    wait_begin(&wait);
+    sleet_scheme *scheme = sleet_scheme_open(options, &wait.err);
+    PyObject *capsule = wait_end(&wait) < 0 ? NULL : PyCapsule_New(scheme, CAPSULE, free_scheme);
+    if (!capsule)
+        sleet_scheme_close(scheme);
+    PyMem_Free(options);
+    return capsule;
+}
+
+static PyObject *scheme_info(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    sleet_scheme *scheme;
+    return to_scheme(capsule, &scheme) ? info_to_dict(sleet_scheme_info(scheme)) : NULL;
+}
+
+static PyObject *fields_of(const sleet_parts *parts)
+{
+    PyObject *fields = PyList_New(0);
+    for (size_t i = 0; fields && i < parts->field_count; i++) {
+        unsigned long long value = parts->fields[i].value;
+        if (append_new(fields, Py_BuildValue("(sK)", parts->fields[i].name, value)) < 0)
+            Py_CLEAR(fields);
+    }
+    return fields;
+}
+
+static PyObject *decode(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    sleet_scheme *scheme;
+    const char *text;
+    sleet_format format;
+    if (!PyArg_ParseTuple(arguments, "O&yO&", to_scheme, &scheme, &text, to_format, &format))
+        return NULL;
+    sleet_parts parts;
+    sleet_error err;
+    if (sleet_decode_text(scheme, text, format, &parts, &err))
+        return raise_error(&err);
+    return Py_BuildValue("(sLN)", parts.id, (long long)parts.unix_ms, fields_of(&parts));
+}
+
+static PyObject *min_text(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    sleet_scheme *scheme;
+    long long unix_ms;
+    if (!PyArg_ParseTuple(arguments, "O&L", to_scheme, &scheme, &unix_ms))
+        return NULL;
+    char text[SLEET_TEXT_SIZE];
+    sleet_error err;
+    if (sleet_min_text(scheme, unix_ms, text, &err))
+        return raise_error(&err);
+    return PyUnicode_FromString(text);
+}
+
+static PyObject *convert_id(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const char *text;
+    sleet_format from, to;
+    if (!PyArg_ParseTuple(arguments, "yO&O&", &text, to_format, &from, to_format, &to))
+        return NULL;
+    uint64_t id;
+    sleet_error err;
+    if (sleet_parse_id(text, from, &id, &err))
+        return raise_error(&err);
+    char converted[SLEET_NUMBER_SIZE];
+    sleet_format_id(id, to, converted);
+    return PyUnicode_FromString(converted);
+}
+
+static PyObject *parse_time(PyObject *Py_UNUSED(module), PyObject *bytes)
+{
+    const char *text = PyBytes_AsString(bytes);
+    if (!text)
+        return NULL;
+    int64_t unix_ms;
+    sleet_error err;
+    if (sleet_parse_time(text, &unix_ms, &err))
+        return raise_error(&err);
+    return PyLong_FromLongLong(unix_ms);
+}
+
+PyMethodDef scheme_functions[] = {
+    {"open_scheme", open_scheme, METH_O, NULL},
+    {"scheme_info", scheme_info, METH_O, NULL},
+    {"decode", decode, METH_VARARGS, NULL},
+    {"min_text", min_text, METH_VARARGS, NULL},
+    {"convert_id", convert_id, METH_VARARGS, NULL},
+    {"parse_time", parse_time, METH_O, NULL},
+    {0},
+};

@@ -1,0 +1,57 @@
+"""Primary keys for sharded databases: Snowflake IDs, date-and-counter stamps and sequences.
+
+    import sleet
+
+    sleet.next_id()                                  # from the default generator
+    ids = sleet.Generator(layout="twitter", datacenter=1, worker=3)
+    sleet.decode(ids.next(), layout="twitter").time
+
+IDs are unique among generators that share a store or have different nodes. The default store is a
+directory on this host, so several hosts need a `worker` each or a shared store. help(Generator)
+lists the options.
+"""
+
+from . import _native, _options, _process
+from ._default import configure, default_generator, next_id
+from ._errors import (
+    ClockError,
+    ClosedError,
+    ConflictError,
+    Error,
+    ExhaustedError,
+    InputError,
+    NoFreeNodeError,
+    NotFoundError,
+    OptionError,
+    ResourceError,
+    StoreDamagedError,
+    StoreDeniedError,
+    StoreError,
+    StoreTooNewError,
+    StoreUnavailableError,
+    TimeoutError,
+    UnsupportedError,
+)
+from ._native import Generator
+from ._reports import GeneratorStatus, Info, NodeStatus, Stats, Status
+from ._scheme import Decoded, Scheme, decode, format_id, id_range, layouts, min_id, parse_id
+from ._store import create, status
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Generator", "next_id", "configure", "default_generator", "Stats",
+    "Scheme", "Decoded", "Info", "decode", "min_id", "id_range", "format_id", "parse_id", "layouts",
+    "create", "status", "Status", "GeneratorStatus", "NodeStatus",
+    "Error", "OptionError", "ConflictError", "InputError", "NotFoundError", "StoreError",
+    "StoreUnavailableError", "StoreDeniedError", "StoreDamagedError", "StoreTooNewError",
+    "TimeoutError", "ClockError", "ExhaustedError", "NoFreeNodeError", "UnsupportedError",
+    "ResourceError", "ClosedError",
+]
+
+# Tracebacks, pickles and Django migrations record where a name lives: keep private paths out.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+
+Generator.__doc__ = f"{Generator.__doc__}\n\n{_options.describe()}"
+_process.release_when_workers_end()

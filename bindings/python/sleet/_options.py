@@ -1,0 +1,97 @@
+"""Keyword arguments as the library's "name=value" options. The library judges names and values."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, timedelta, timezone
+from typing import SupportsIndex, TypeAlias
+
+from . import _native
+from ._errors import OptionError
+from ._values import MILLISECOND, c_text, unix_ms_of
+
+_Scalar: TypeAlias = str | SupportsIndex | range | os.PathLike[str] | timedelta | timezone | date
+Option: TypeAlias = _Scalar | Mapping[str, int | str | range] | Sequence[str] | None
+Rendered: TypeAlias = tuple[bytes, ...]
+
+
+def render(options: Mapping[str, object], name: str | None = None) -> Rendered:
+    if name is not None:
+        options = {**options, "name": name}
+    return tuple(
+        c_text(f"{key}={text}", f"option {key}", OptionError)
+        for key, value in options.items()
+        for text in _texts(key, value)
+    )
+
+
+def arguments_to_open(
+    positional: tuple[str | None, ...], keywords: Mapping[str, object] | None
+) -> tuple[Rendered]:
+    """Turns the arguments of Generator() into those of Generator._open()."""
+    keywords = keywords or {}
+    if len(positional) + ("name" in keywords) > 1 or not isinstance(
+        positional[0] if positional else None, str | None
+    ):
+        raise TypeError("Generator() takes a name, then options by keyword, such as worker=3")
+    return (render(keywords, *positional),)
+
+
+def describe() -> str:
+    """The options, for help()."""
+    lines = (
+        f"  {name.replace('-', '_')}: {purpose} (default: {fallback})"
+        for name, purpose, fallback in _native.options()
+    )
+    return "\n".join(["Options, each also read from SLEET_<OPTION> in the environment:", *lines])
+
+
+def _texts(key: str, value: object) -> Iterator[str]:
+    """None leaves the option out. Only `field` repeats."""
+    if key == "field" and isinstance(value, Mapping):
+        yield from (f"{field}={_text(key, item)}" for field, item in value.items())
+    elif key == "field" and isinstance(value, list | tuple):
+        yield from (_text(key, item) for item in value)
+    elif value is not None:
+        yield _text(key, value)
+
+
+def _text(key: str, value: object) -> str:
+    match value:
+        case str():
+            return str.__str__(value)  # the value of an enum that mixes in str, not its name
+        case bool():
+            return "on" if value else "off"
+        case os.PathLike():
+            return os.fsdecode(value)
+        case range():
+            return _range_text(key, value)
+        case timezone():
+            return _offset_text(value.utcoffset(None))
+        case timedelta():
+            return _offset_text(value) if key == "utc_offset" else _duration_text(key, value)
+        case date():
+            return str(unix_ms_of(value, OptionError))
+        case float():
+            return repr(value)  # for the library to say what this option takes
+        case SupportsIndex():
+            return str(value.__index__())
+    raise OptionError(f"option {key} cannot be a {type(value).__name__}")
+
+
+def _range_text(key: str, value: range) -> str:
+    if not value or value.step != 1:
+        raise OptionError(f"option {key} needs a range that is not empty and has step 1: {value}")
+    return f"{value[0]}-{value[-1]}"
+
+
+def _duration_text(key: str, value: timedelta) -> str:
+    if value % MILLISECOND:
+        raise OptionError(f"option {key} must be a whole number of milliseconds: {value}")
+    return f"{value // MILLISECOND}ms"
+
+
+def _offset_text(value: timedelta) -> str:
+    minutes, rest = divmod(abs(value), timedelta(minutes=1))
+    if rest:
+        raise OptionError(f"option utc_offset must be a whole number of minutes: {value}")
+    return f"{'-' if value < timedelta() else '+'}{minutes // 60:02}:{minutes % 60:02}"

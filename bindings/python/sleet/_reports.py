@@ -1,0 +1,83 @@
+"""What the library tells about generators and stores. Each class may gain members."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Info:
+    """What a generator's IDs look like."""
+
+    kind: Literal["snowflake", "stamp", "sequence"]
+    name: str | None
+    definition: str  # options, with a space between: "kind=sequence start=1"
+    fields: str | None  # snowflakes: "time:41,worker:10,sequence:12"
+    numeric: bool  # whether every ID fits a signed 64-bit column
+    epoch_ms: int  # snowflakes; else 0
+    tick_ms: int  # snowflakes; else 0
+    nodes: int  # snowflakes; else 1
+    per_tick: int  # IDs in one node's tick, or in a stamp's period; else 0
+    end_unix_ms: int  # when generating stops
+
+
+@dataclass(frozen=True)
+class Stats:
+    """The counters of one generator in this process."""
+
+    issued: int
+    waits: int  # sleeps because a tick or a period was used up
+    store_waits: int  # calls that had to wait for a grant or a block
+    rollbacks: int  # times that the clock was seen to go back
+    renewals: int
+    renewals_failed: int
+    lead_ms: int  # how far a snowflake's time is ahead of the clock
+    lease_left_ms: int | None  # None where nothing is leased
+    node: int | None  # the node fields as one number
+
+
+@dataclass(frozen=True)
+class NodeStatus:
+    """A node that is held or, on the local store, has been used."""
+
+    node: int
+    fields: dict[str, int]
+    holder: str | None  # "HOST pid PID"; None on the local store
+    lead_ms: int
+    lease_left_ms: int | None  # None on the local store
+
+
+@dataclass(frozen=True)
+class GeneratorStatus:
+    """Where one generator stands in its store."""
+
+    info: Info
+    last: int | str | None  # stamps and sequences: no ID above it was issued
+    lead_ms: int
+    time_left_ms: int | None  # until info.end_unix_ms; None for a sequence
+    nodes: tuple[NodeStatus, ...]
+
+
+@dataclass(frozen=True)
+class Status:
+    """A store and its generators."""
+
+    store: str  # its directory, or its URL without the password
+    shared: bool  # False for the local store
+    generators: tuple[GeneratorStatus, ...]
+
+
+def if_known(figure: int) -> int | None:
+    """The library gives -1 for a figure that does not apply."""
+    return None if figure == -1 else figure
+
+
+def stats_from(*figures: int) -> Stats:
+    issued, waits, store_waits, rollbacks, renewals, failed, lead_ms, lease_left_ms, node = figures
+    return Stats(
+        issued, waits, store_waits, rollbacks, renewals, failed, lead_ms,
+        if_known(lease_left_ms), if_known(node),
+    )
+
+
+def id_from_text(info: Info, text: str) -> int | str:
+    return text if info.kind == "stamp" else int(text)

@@ -1,0 +1,57 @@
+"""Generators that the whole process shares, each opened on first use.
+
+On a shared store a node has one holder, so two threads must not both open the same options.
+"""
+
+import copy
+import os
+import threading
+from typing import Any, TypeAlias
+
+from ._errors import Error
+from ._native import Generator
+from ._options import Rendered
+
+# The arguments of Generator._open: options, or default options and a name.
+Key: TypeAlias = tuple[Rendered] | tuple[Rendered, bytes]
+
+
+class _Attempt:
+    """Threads that queue behind a failing open share its error, and so wait one `timeout` only."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.failure: Error | None = None
+
+
+_generators: dict[Key, Generator[Any]] = {}
+_attempts: dict[Key, _Attempt] = {}
+
+# A thread that held one of the locks does not exist in a child.
+os.register_at_fork(after_in_child=_attempts.clear)
+
+
+def shared(key: Key) -> Generator[Any]:
+    generator = _generators.get(key)
+    return _open_once(key) if generator is None or generator.closed else generator
+
+
+def forget(key: Key) -> None:
+    """The generator closes when the last of its users lets go of it."""
+    _generators.pop(key, None)
+
+
+def _open_once(key: Key) -> Generator[Any]:
+    attempt = _attempts.setdefault(key, _Attempt())
+    with attempt.lock:
+        if attempt.failure:
+            raise copy.copy(attempt.failure)
+        generator = _generators.get(key)
+        if generator is None or generator.closed:
+            try:
+                generator = _generators[key] = Generator._open(*key)
+            except Error as failure:
+                attempt.failure = failure
+                _attempts.pop(key, None)
+                raise
+        return generator

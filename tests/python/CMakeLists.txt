@@ -1,0 +1,18 @@
+if(NOT TARGET sleet_python)
+  return()
+endif()
+
+set(sanitized test_python_generator.py test_python_reading.py test_python_processes.py)
+sleet_pytest(${sanitized})
+sleet_pytest(test_python_compat.py test_python_django.py test_python_sqlalchemy.py
+             test_python_install.py test_python_docs.py RELEASE_ONLY)
+
+# The interpreter has no sanitizer in it, so the runtime must be loaded ahead of the module.
+if(SLEET_SANITIZE MATCHES "address|thread")
+  string(SUBSTRING ${CMAKE_MATCH_0} 0 1 letter)
+  execute_process(COMMAND gcc -print-file-name=lib${letter}san.so OUTPUT_VARIABLE runtime
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  list(TRANSFORM sanitized PREPEND python/)
+  set_property(TEST ${sanitized} APPEND PROPERTY ENVIRONMENT LD_PRELOAD=${runtime}
+               ASAN_OPTIONS=detect_leaks=0)
+endif()

@@ -1,0 +1,54 @@
+"""Makes `import sleet` find the build tree's package, in this process and in those it starts."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from harness import BUILD, spawn
+from harness.waiting import CEILING_S
+
+sys.path.insert(0, str(BUILD / "python"))
+
+
+@pytest.fixture(autouse=True)
+def private_environment(host, monkeypatch):
+    for variable in [name for name in os.environ if name.startswith(("SLEET_", "XDG_"))]:
+        monkeypatch.delenv(variable)
+    monkeypatch.setenv("HOME", str(host.home))
+
+
+class Python:
+    """Interpreters on a pretend host."""
+
+    def __init__(self, host):
+        self.host = host
+        self.started = []
+
+    def start(self, *arguments, env=None, clock=None):
+        variables = self.host.env({"PYTHONPATH": str(BUILD / "python"), **(env or {})}, clock)
+        if "LD_PRELOAD" in os.environ:
+            variables["LD_PRELOAD"] = os.environ["LD_PRELOAD"]
+            variables["ASAN_OPTIONS"] += ":detect_leaks=0"
+            variables["PYTHONMALLOC"] = "malloc"
+        self.started.append(spawn(
+            [sys.executable, "-B", *arguments], env=variables, cwd=self.host.dir, text=True,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
+        return self.started[-1]
+
+    def run(self, *arguments, status=0, **how):
+        """Returns what it wrote to standard output and to standard error."""
+        process = self.start(*arguments, **how)
+        output, errors = process.communicate(timeout=CEILING_S)
+        assert process.returncode == status, errors
+        return output, errors
+
+
+@pytest.fixture
+def python(host):
+    interpreters = Python(host)
+    yield interpreters
+    for process in interpreters.started:
+        process.kill()
+        process.wait()

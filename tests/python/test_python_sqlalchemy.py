@@ -1,0 +1,69 @@
+"""The column default, on PostgreSQL and SQLite."""
+
+import pytest
+from sqlalchemy import BigInteger, Column, ForeignKey, String, create_engine, exc, insert, select
+from sqlalchemy.orm import Session, declarative_base, relationship
+
+import sleet
+from harness import assert_rising
+from sleet.sqlalchemy import id_column, id_default
+
+Base = declarative_base()
+
+
+class Author(Base):
+    __tablename__ = "author"
+    id = id_column()
+    name = Column(String)
+    books = relationship("Book")
+
+
+class Book(Base):
+    __tablename__ = "book"
+    id = id_column("book_id", generator="books")
+    author_id = Column(ForeignKey("author.id"))
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def engine(request, host):
+    sleet.configure(store=host.state, worker=7)
+    sleet.create("books", kind="sequence", start=2**40)
+    url = f"sqlite:///{host.dir}/test.db"
+    if request.param == "postgresql":
+        url = request.getfixturevalue("postgres_server").url
+    engine = create_engine(url, future=True)
+    Base.metadata.create_all(engine)
+    yield engine
+    Base.metadata.drop_all(engine)
+    engine.dispose()
+
+
+def test_a_flush_fills_keys_and_the_foreign_keys_to_them(engine):
+    with Session(engine) as session:
+        session.add(Author(books=[Book(), Book()]))
+        session.commit()
+        author = session.scalars(select(Author)).one()
+        assert sleet.decode(author.id).fields["worker"] == 7
+        assert sorted((book.id, book.author_id) for book in author.books) == [
+            (2**40, author.id), (2**40 + 1, author.id)]
+
+
+def test_each_row_of_a_bulk_insert_gets_its_own_key_unless_it_brings_one(engine):
+    with engine.begin() as connection:
+        connection.execute(insert(Author), [{"name": f"{n:03}"} for n in range(1, 500)])
+        connection.execute(insert(Author), {"id": 5, "name": "000"})
+        ids = connection.scalars(select(Author.id).order_by(Author.name)).all()
+    assert len(ids) == 500 and ids[0] == 5
+    assert_rising(ids)
+
+
+def test_the_database_makes_up_no_key_of_its_own(engine):
+    with engine.begin() as connection, pytest.raises(exc.IntegrityError):
+        connection.exec_driver_sql("INSERT INTO author (name) VALUES ('plain SQL')")
+
+
+def test_a_stamp_is_a_default_only_where_it_fits_the_column():
+    short = sleet.Generator(kind="stamp", date_format="%y%m%d%H%M%S")
+    assert Column(BigInteger, default=id_default(short)).default.arg(None) % 10**6 == 1
+    with pytest.raises(sleet.UnsupportedError, match="text column"):
+        id_default(sleet.Generator(kind="stamp"))()
