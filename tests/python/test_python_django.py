@@ -1,4 +1,4 @@
-"""The model fields, in an app whose migrations Django writes and applies to PostgreSQL and SQLite."""
+"""The model fields, with migrations that Django writes and applies to PostgreSQL and SQLite."""
 
 import importlib
 import io

@@ -1,6 +1,6 @@
 """pip installs the package, with no network, into a fresh virtual environment outside the checkout.
 
-Each way compiles the library, so only the wheel is optimised.
+Each way compiles the library, here unoptimised to save time. The manual's commands use the default.
 """
 
 import os
@@ -29,7 +29,7 @@ def run(*command, cwd, env=None, status=0):
 def pip(*arguments, cwd, env=None, status=0):
     offline = {"PIP_NO_INDEX": "1", "PIP_CONFIG_FILE": os.devnull, "PIP_NO_CACHE_DIR": "1"}
     return run(sys.executable, "-B", "-m", "pip", *arguments, cwd=cwd, status=status,
-               env={**offline, **(env or {})})
+               env={**offline, "CFLAGS": "-O0 -pipe", **(env or {})})
 
 
 def install(what, where, cwd=None, **how):
@@ -80,7 +80,7 @@ def test_the_wheel_holds_the_same_store_scripts_as_the_library(installed):
 
 
 def test_pip_install_at_the_root_works_without_the_stores_libraries(host, redis_server):
-    env = {"CFLAGS": "-O0", "PKG_CONFIG_LIBDIR": os.devnull, "HOME": str(host.home),
+    env = {"PKG_CONFIG_LIBDIR": os.devnull, "HOME": str(host.home),
            "PYTHONDONTWRITEBYTECODE": "1"}
     python = install(".", host.dir, cwd=SOURCE, env=env)
     assert run(python, "-c", TAKE, host.state, cwd=host.dir) == "3\n"
@@ -98,7 +98,7 @@ def test_pip_installs_from_a_git_repository(host, sdist):
     for command in ["init"], ["add", "."], [*identity, "commit", "-m", "All"]:
         run("git", *command, cwd=repository)
     python = install(f"git+file://{repository}", host.dir,
-                     env={"CFLAGS": "-O0", "SLEET_WITH_REDIS": "off", "SLEET_WITH_POSTGRES": "off"})
+                     env={"SLEET_WITH_REDIS": "off", "SLEET_WITH_POSTGRES": "off"})
     assert run(python, "-c", TAKE, host.state, cwd=host.dir) == "3\n"
 
 

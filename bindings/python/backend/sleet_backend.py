@@ -53,7 +53,8 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     with tarfile.open(Path(sdist_directory, name), "w:gz") as sdist:
         for path, content in {**files, "PKG-INFO": _metadata()}.items():
             member = tarfile.TarInfo(f"{STEM}/{path}")
-            member.size, member.mtime = len(content), Path("include/sleet.h").stat().st_mtime
+            member.size = len(content)
+            member.mtime = int(Path("include/sleet.h").stat().st_mtime)
             sdist.addfile(member, io.BytesIO(content))
     return name
 
