@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "failure.h"
 #include "token.h"
@@ -30,11 +31,30 @@ static const char *from_environment(const char *name, const char *fallback)
     return value && *value ? value : fallback;
 }
 
+/* The last value on the command line, for one of the server's flags or of the library's options. */
+static const char *given(const struct arguments *arguments, const char *name)
+{
+    const struct arguments library = {.flags = arguments->options};
+    const char *value = flag_value(arguments, name);
+    return value ? value : flag_value(&library, name);
+}
+
+/* The library's `environment` switch covers the server's variables too. */
+static bool reads_environment(const struct arguments *arguments)
+{
+    const char *value = given(arguments, "environment");
+    value = value ? value : from_environment("environment", "on");
+    return strcasecmp(value, "off") != 0 && strcasecmp(value, "no") != 0 &&
+           strcasecmp(value, "false") != 0 && strcmp(value, "0") != 0;
+}
+
 static const char *setting(const struct arguments *arguments, const char *name,
                            const char *fallback)
 {
-    const char *value = flag_value(arguments, name);
-    return value ? value : from_environment(name, fallback);
+    const char *value = given(arguments, name);
+    if (value)
+        return value;
+    return reads_environment(arguments) ? from_environment(name, fallback) : fallback;
 }
 
 static int read_duration(const struct arguments *arguments, const char *name, const char *fallback,
@@ -51,15 +71,13 @@ static int read_duration(const struct arguments *arguments, const char *name, co
 }
 
 /* Requests that queue for a generator keep to the library's `timeout`, so the server needs it. */
-static int read_library_timeout(struct config *config, sleet_error *err)
+static int read_library_timeout(struct config *config, const struct arguments *arguments,
+                                sleet_error *err)
 {
     const sleet_option *option;
     for (size_t i = 0; strcmp((option = sleet_option_at(i))->name, "timeout") != 0; i++)
         continue;
-    const char *text = from_environment(option->name, option->fallback);
-    for (const char *const *given = config->options; *given; given++)
-        if (!strncmp(*given, "timeout=", strlen("timeout=")))
-            text = *given + strlen("timeout=");
+    const char *text = setting(arguments, option->name, option->fallback);
     sleet_error cause;
     if (sleet_parse_duration(text, &config->timeout_ms, &cause))
         return failure(err, SLEET_E_OPTION, "timeout: %s", cause.message);
@@ -104,7 +122,8 @@ int config_read(struct config *config, const struct arguments *arguments, sleet_
     if (token_load(setting(arguments, "token-file", NULL), err) ||
         read_port(config, PROTOCOL_HTTP, arguments, err) ||
         read_port(config, PROTOCOL_RESP, arguments, err) ||
-        read_max_connections(config, arguments, err) || read_library_timeout(config, err))
+        read_max_connections(config, arguments, err) ||
+        read_library_timeout(config, arguments, err))
         return err->code;
     return read_duration(arguments, "client-timeout", DEFAULT_CLIENT_TIMEOUT,
                          &config->client_timeout_ms, err);

@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import time
 
 import pytest
@@ -132,6 +133,14 @@ def test_a_small_body_and_a_cache_buster_are_passed_over(server):
         http.send(b"POST /v1/ids?count=2&_=17 HTTP/1.1\r\nContent-Length: 2\r\n\r\n{}")
         assert len(http.read().json()["ids"]) == 2
         assert http.ask("/healthz").read().text == "ok\n"
+
+
+def test_a_client_that_stops_sending_gets_its_replies_and_then_the_end(server):
+    server.pause()  # so that the requests and their end arrive together
+    with Http(server) as http:
+        http.ask("/v1/ids", 2).socket.shutdown(socket.SHUT_WR)
+        server.resume()
+        assert http.read().status == http.read().status == 200 and http.rest() == b""
 
 
 def test_metrics_count_what_was_served_in_prometheus_form(serve):

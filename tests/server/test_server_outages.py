@@ -57,6 +57,18 @@ def test_a_silent_store_delays_only_the_requests_that_need_it(serve, redis_serve
         server.stop()
 
 
+def test_one_connection_cannot_take_every_turn_to_look_up_names(serve, redis_server):
+    with Proxy(redis_server.port, is_call=lambda data: b"nobody" in data) as proxy:
+        server = serve(store=proxy.url(redis_server.url), timeout="1h")
+        server.create("tickets")
+        proxy.faults = dict.fromkeys(range(100), "swallow_request")
+        with Resp(server) as flood:
+            flood.send(b"".join(b"GET nobody%d\n" % i for i in range(100)))
+            wait_for(lambda: len(proxy.calls) >= 4, "its share of lookups")
+            assert server.ids("tickets") and len(proxy.calls) == 4
+            server.kill()
+
+
 def test_readiness_does_not_wait_for_a_silent_store(serve, redis_server):
     with Proxy(redis_server.port) as proxy:
         server = serve(store=proxy.url(redis_server.url), kind="stamp", timeout="1h")

@@ -72,6 +72,12 @@ def test_one_protocol_from_the_environment_is_served_alone_on_loopback(host, add
     assert any("worker" in line and "shared store" in line for line in lines)
 
 
+def test_with_the_environment_off_only_the_token_is_read_from_it(serve):
+    server = serve(environment="off", env={"SLEET_MAX_CONNECTIONS": "none", "SLEET_TIMEOUT": "x",
+                                           "SLEET_TOKEN": "t"})
+    assert server.ids() and server.request("/v1/ids", authorization="").status == 401
+
+
 def test_requests_are_not_logged_and_refusals_only_once(serve):
     server = serve()
     before = server.log()

@@ -12,6 +12,7 @@
 struct http_client {
     struct client client;
     int fd;
+    bool has_replied; /* to any request */
     bool has_headers;
     size_t body_size;
     struct exchange exchange;
@@ -141,6 +142,17 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     return *body_size ? skip_body(http, body_size) : respond(http);
 }
 
+/*
+ * libmicrohttpd misses an end of input that arrives with the request, as from `nc -N`, and would
+ * keep the connection until it has been idle too long. Shutting down raises the event again.
+ */
+static void notice_early_end(const struct http_client *http)
+{
+    char byte;
+    if (recv(http->fd, &byte, 1, MSG_PEEK) == 0)
+        shutdown(http->fd, SHUT_RD);
+}
+
 static void on_completed(void *context, struct MHD_Connection *connection, void **request_context,
                          enum MHD_RequestTerminationCode reason)
 {
@@ -149,6 +161,9 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     if (!http)
         return;
     buffer_clear(&http->exchange.body);
+    if (!http->has_replied)
+        notice_early_end(http);
+    http->has_replied = true;
     if (http->client.phase != PHASE_CLOSING)
         client_enter(&http->client, http->exchange.authorized ? PHASE_IDLE : PHASE_NEW,
                      loop_now_ns());
