@@ -135,12 +135,13 @@ def test_a_small_body_and_a_cache_buster_are_passed_over(server):
         assert http.ask("/healthz").read().text == "ok\n"
 
 
-def test_a_client_that_stops_sending_gets_its_replies_and_then_the_end(server):
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_client_that_stops_sending_gets_its_replies_and_then_the_end(server, times):
     server.pause()  # so that the requests and their end arrive together
     with Http(server) as http:
-        http.ask("/v1/ids", 2).socket.shutdown(socket.SHUT_WR)
+        http.ask("/healthz", times).socket.shutdown(socket.SHUT_WR)
         server.resume()
-        assert http.read().status == http.read().status == 200 and http.rest() == b""
+        assert http.rest().count(b"\r\n\r\nok\n") == times
 
 
 def test_metrics_count_what_was_served_in_prometheus_form(serve):

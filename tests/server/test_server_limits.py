@@ -5,7 +5,7 @@ import resource
 import socket
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -77,15 +77,16 @@ def test_idle_connections_are_closed_without_a_stray_reply(serve):
 
 def test_half_a_request_is_refused_however_it_trickles_and_idle_clients_stay(serve):
     def trickle():
-        resp.send(b"x")
-        http.send(b"x")
-        return refusals(server, "slow_request")
+        for client in resp, http:
+            with suppress(OSError):
+                client.send(b"x")
+        return refusals(server, "slow_request") == 2
 
     server = serve(client_timeout="500ms")
     with Resp(server) as idle, Resp(server) as resp, Http(server) as http, Http(server) as mute:
         resp.send(b"*2\r\n$4\r\nECHO\r\n$16000\r\n")
         http.send(b"GET /v1/ids HTTP/1.1\r\nX-Slow: ")
-        wait_for(trickle, "a refusal", timeout=20, ignore=OSError)
+        wait_for(trickle, "both refusals", timeout=20)
         assert "did not arrive whole within the client-timeout of 500ms" in resp.read().text
         assert error_of(http.read())[:2] == (400, "bad_request")
         assert mute.rest() == b"" and idle.call("PING") == "PONG"

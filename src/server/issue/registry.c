@@ -168,7 +168,7 @@ static struct source *add(const char key[SLEET_NAME_SIZE], sleet_error *err)
     }
     struct source *source = calloc(1, sizeof *source);
     if (source) {
-        memcpy(source->name, key, strlen(key));
+        memcpy(source->name, key, strlen(key) + 1);
         TAILQ_INIT(&source->orders);
         if (tsearch(source, &named, compare_names))
             return source;

@@ -11,7 +11,7 @@
 #define DEFAULT_NAME "default"
 
 /* Opens the default generator. Fails only if that did for a reason that time will not mend. */
-int registry_start(const struct config *config, sleet_error *err);
+int registry_start(const struct config *settings, sleet_error *err);
 
 /* Closes every generator, which gives back its node. No order may wait, and no job run. */
 void registry_stop(void);

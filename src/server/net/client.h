@@ -43,7 +43,7 @@ struct service {
     void (*expire)(struct client *client, const char *message);
 };
 
-void clients_start(const struct config *config);
+void clients_start(const struct config *settings);
 
 /* Hands a new connection to `service`, or refuses it if there are too many. */
 void clients_admit(const struct service *service, int fd, const struct address *peer);
