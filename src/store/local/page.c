@@ -51,7 +51,8 @@ static const char *damage_in(const struct page *page, size_t size, uint64_t boot
     if (!is_zero(page->before_state, sizeof page->before_state) ||
         !is_zero(page->after_state, sizeof page->after_state) ||
         !is_zero(page->state.unused, sizeof page->state.unused) ||
-        !is_zero(page->state.cursor.unused, sizeof page->state.cursor.unused))
+        !is_zero(page->state.cursor.unused, sizeof page->state.cursor.unused) ||
+        atomic_load(&page->state.cursor.seen_ms) > INT64_MAX / NS_PER_MS)
         return "it has been overwritten";
     return state_is_ordered(&page->state, boot) ? NULL : "its cursor and ceiling disagree";
 }
