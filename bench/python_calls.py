@@ -48,7 +48,7 @@ def measure(store: str) -> dict[str, float]:
     sleet = importlib.import_module("sleet")
     sleet.configure(store=store, layout=WIDE)
     names = {"sleet": sleet, "ids": sleet.default_generator(), "textbook": TextbookSnowflake(),
-             "time": time, "uuid": uuid, "a": 1 << 59}
+             "time": time, "uuid": uuid, "a": 1 << 59, "b": sleet.next_id()}
     return interleaved({
         "next": timer("ids.next()", 500_000, names),
         "next_id": timer("sleet.next_id()", 300_000, names),
@@ -57,6 +57,8 @@ def measure(store: str) -> dict[str, float]:
         "textbook": timer("textbook.next()", 50_000, names),
         "batch": timer(f"ids.batch({BATCH})", 10, names, BATCH),
         "range": timer(f"list(range(a, a + {BATCH}))", 10, names, BATCH),
+        # Today's IDs have 61 bits, and from there on an int takes 48 bytes in place of 32.
+        "equals": timer(f"list(range(b, b + {BATCH}))", 10, names, BATCH),
     }, ROUNDS)
 
 
@@ -64,14 +66,14 @@ def run(build: Path) -> list[Row]:
     with tempfile.TemporaryDirectory() as store:
         ns = figures(on_core(0, [sys.executable, "-B", __file__, store]),
                      {"PYTHONPATH": os.fspath(build / "python")})
-    call = "Python Generator.next()"
+    call, batch = "Python Generator.next()", f"Python Generator.batch({BATCH}), an ID"
     return [
         Row(call, ns["next"], "ns", "time.time_ns()", ns["time_ns"], ratio_at_most(1.1)),
         Row(call, ns["next"], "ns", "uuid.uuid4()", ns["uuid4"]),
         Row(call, ns["next"], "ns", "a Snowflake in pure Python", ns["textbook"]),
         Row("Python sleet.next_id()", ns["next_id"], "ns", "time.time_ns()", ns["time_ns"]),
-        Row(f"Python Generator.batch({BATCH}), an ID", ns["batch"], "ns",
-            "list(range()) of 60-bit numbers", ns["range"], ratio_at_most(1.2)),
+        Row(batch, ns["batch"], "ns", "list(range()), 60-bit", ns["range"], ratio_at_most(1.2)),
+        Row(batch, ns["batch"], "ns", "list(range()), as large as the IDs", ns["equals"]),
     ]
 
 

@@ -2,6 +2,7 @@
 
 /* As a list, this many IDs fill about half a gigabyte. */
 #define MAX_BATCH 10000000
+#define CHUNK ((size_t)1024)
 #define QUOTE(text) #text
 #define QUOTED(macro) QUOTE(macro)
 
@@ -70,20 +71,50 @@ PyObject *take_after_try(struct handle *handle, const sleet_error *err)
     return err->code == SLEET_E_AGAIN ? take_one(handle, 0, 0) : raise_error(err);
 }
 
-static PyObject *list_of(const struct order *order)
+/* Puts what the order has taken into the list at *filled, and moves *filled past it. */
+static int deliver(const struct order *order, PyObject *list, size_t *filled)
 {
-    PyObject *list = PyList_New((Py_ssize_t)order->count);
-    for (size_t i = 0; list && i < order->count; i++) {
+    for (size_t i = 0; i < order->taken; i++) {
         PyObject *id = id_at(order, i);
-        if (id)
-            PyList_SetItem(list, (Py_ssize_t)i, id);
-        else
-            Py_CLEAR(list);
+        if (!id)
+            return -1;
+        PyList_SetItem(list, (Py_ssize_t)(*filled + i), id);
     }
-    return list;
+    *filled += order->taken;
+    return 0;
 }
 
-/* One call to the library takes them all, so that `timeout` bounds the whole batch. */
+/* Numbers that are at hand go through a small buffer: the page faults of a large one cost more. */
+static int fill_without_waiting(struct handle *handle, PyObject *list, size_t count, size_t *filled)
+{
+    uint64_t room[CHUNK];
+    struct order order = {.ids = room};
+    while (*filled < count && order.taken == order.count) {
+        order.count = Py_MIN(count - *filled, CHUNK);
+        order.taken = 0;
+        if (fill(handle, &order, SLEET_NO_WAIT) < 0 || deliver(&order, list, filled) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+/* All that has to be waited for is one call, so that `timeout` bounds the whole batch. */
+static int fill_list(struct handle *handle, size_t text_size, PyObject *list, size_t count)
+{
+    size_t filled = 0;
+    if (!text_size && fill_without_waiting(handle, list, count, &filled) < 0)
+        return -1;
+    struct order order = {.text_size = text_size, .count = count - filled};
+    order.ids = PyMem_Malloc(order.count * (text_size ? text_size : sizeof(uint64_t)));
+    if (!order.ids) {
+        PyErr_NoMemory();
+        return -1;
+    }
+    int result = fill(handle, &order, 0) < 0 ? -1 : deliver(&order, list, &filled);
+    PyMem_Free(order.ids);
+    return result;
+}
+
 PyObject *take_list(struct handle *handle, size_t text_size, PyObject *count)
 {
     Py_ssize_t wanted = PyNumber_AsSsize_t(count, NULL);
@@ -92,11 +123,14 @@ PyObject *take_list(struct handle *handle, size_t text_size, PyObject *count)
     if (wanted < 0 || wanted > MAX_BATCH)
         return raise_named("bad_input", "a batch holds from 0 to " QUOTED(MAX_BATCH) " IDs");
 
-    struct order order = {.text_size = text_size, .count = (size_t)wanted};
-    order.ids = PyMem_Malloc(order.count * (text_size ? text_size : sizeof(uint64_t)));
-    if (!order.ids)
-        return PyErr_NoMemory();
-    PyObject *list = fill(handle, &order, 0) < 0 ? NULL : list_of(&order);
-    PyMem_Free(order.ids);
+    PyObject *list = PyList_New(wanted);
+    if (!list)
+        return NULL;
+    /* While it has gaps, gc.get_objects() in another thread must not find it. */
+    PyObject_GC_UnTrack(list);
+    int result = fill_list(handle, text_size, list, (size_t)wanted);
+    PyObject_GC_Track(list);
+    if (result < 0)
+        Py_CLEAR(list);
     return list;
 }
