@@ -16,7 +16,8 @@ def used_up(**options):
     ids = sleet.Generator(**{
         "layout": "time:20,worker:2,sequence:1", "epoch": time.time_ns() // 1_000_000 - 1000,
         "tick": "1h", "lease": "10h", "timeout": "2h", "worker": 1, "spread": False, **options})
-    ids.batch(2)
+    ids.next()
+    list(iter(ids.try_next, None))
     return ids
 
 
