@@ -24,11 +24,13 @@ set_target_properties(sleet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PR
                       LINK_DEPENDS ${version_script})
 
 # Internal names have no prefix, and an archive does not hide them. So its one member is all the
-# objects linked together, with the hidden symbols made local.
+# objects linked together, with the hidden symbols made local. That takes machine code, not LTO's,
+# and no section groups, which the final link could drop from under a local symbol.
+target_compile_options(sleet_objects PRIVATE -fno-lto)
 add_custom_command(
   OUTPUT sleet.o
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation $<TARGET_OBJECTS:sleet_objects> -o sleet.o
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden sleet.o
+  COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:sleet_objects> -o sleet.o
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --remove-section=.group sleet.o
   DEPENDS sleet_objects $<TARGET_OBJECTS:sleet_objects>
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(sleet_static STATIC sleet.o)

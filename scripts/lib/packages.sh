@@ -11,7 +11,7 @@ part_packages=(
 )
 deb_packages=("${part_packages[@]}" debhelper)
 service_packages=(redis-server redis-tools postgresql-15 pgbouncer nginx)
-python_packages=(python3 python3-dev python3-venv python3-pip python3-setuptools python3-wheel)
+python_packages=(python3 python3-dev python3-venv python3-pip)
 harness_packages=(
     "${service_packages[@]}" "${python_packages[@]}"
     libcmocka-dev libfaketime python3-pytest python3-redis python3-psycopg2

@@ -22,8 +22,8 @@ mount -t tmpfs sandbox root/dev/shm
 mount -t proc proc root/proc
 mount -t sysfs -o ro sysfs root/sys
 for path in "$@"; do
-    mkdir -p "root$path"
-    mount --bind -o ro "$path" "root$path"
+    mkdir -p "root$path" upper$((++n)) work$n
+    mount -t overlay sandbox -o "lowerdir=$path,upperdir=upper$n,workdir=work$n" "root$path"
 done
 ip link set lo up
 exec chroot root bash -c 'echo ready; read -r'
@@ -34,7 +34,7 @@ ENV = {"PATH": "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
 
 
 class Sandbox:
-    """The checkout, the build and each of `shared` can be read inside, at their own paths."""
+    """The checkout, the build and each of `shared` are there too, at their own paths."""
 
     def __init__(self, *shared):
         assert os.geteuid() == 0, "this test needs root, to mount its sandbox"
