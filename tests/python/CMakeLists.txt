@@ -2,7 +2,11 @@ if(NOT TARGET sleet_python)
   return()
 endif()
 
-set(sanitized test_python_generator.py test_python_reading.py test_python_processes.py)
+set(sanitized test_python_generator.py test_python_reading.py)
+# ThreadSanitizer cannot follow a thread that starts in the child of a process with threads.
+if(NOT SLEET_SANITIZE STREQUAL "thread")
+  list(APPEND sanitized test_python_processes.py)
+endif()
 sleet_pytest(${sanitized})
 sleet_pytest(test_python_compat.py test_python_django.py test_python_sqlalchemy.py
              test_python_install.py test_python_docs.py RELEASE_ONLY)
