@@ -53,7 +53,7 @@ CREATE FUNCTION sleet.define(new_name text, new_definition text, kind text, new_
     LANGUAGE plpgsql
     AS $$
 DECLARE
-    stored sleet.definitions;
+    stored record;
 BEGIN
     INSERT INTO sleet.definitions (name, version, definition) VALUES (new_name, 1, new_definition)
     ON CONFLICT (name) DO NOTHING;
@@ -84,23 +84,10 @@ BEGIN
 END
 $$;
 
-SET default_tablespace = '';
-
-SET default_table_access_method = heap;
-
-CREATE TABLE sleet.spaces (
-    key text NOT NULL COLLATE pg_catalog."C",
-    version integer NOT NULL,
-    description text NOT NULL,
-    incarnation text NOT NULL,
-    lease_ms bigint NOT NULL,
-    floor_tick bigint NOT NULL
-);
-
-CREATE FUNCTION sleet.horizon(locked sleet.spaces) RETURNS bigint
+CREATE FUNCTION sleet.horizon(space_key text, floor_tick bigint) RETURNS bigint
     LANGUAGE sql
     AS $$
-    SELECT greatest(locked.floor_tick, max(mark_tick)) FROM sleet.leases WHERE space = locked.key
+    SELECT greatest(floor_tick, max(mark_tick)) FROM sleet.leases WHERE space = space_key
 $$;
 
 CREATE FUNCTION sleet.incarnation(kept_in oid) RETURNS text
@@ -116,7 +103,7 @@ CREATE FUNCTION sleet.lease(operation text, space_key text, described text, epoc
     SET jit TO 'off'
     AS $$
 DECLARE
-    locked sleet.spaces := sleet.lock_space(space_key, described, asked_lease_ms);
+    locked record := sleet.lock_space(space_key, described, asked_lease_ms);
     running text := sleet.incarnation('sleet.leases'::regclass);
     now_tick bigint;
     limit_tick bigint;
@@ -127,7 +114,7 @@ BEGIN
     limit_tick := now_tick + asked_lease_ms / tick_ms;
 
     IF locked.incarnation <> running THEN
-        locked.floor_tick := greatest(sleet.horizon(locked), limit_tick,
+        locked.floor_tick := greatest(sleet.horizon(space_key, locked.floor_tick), limit_tick,
                                       now_tick + locked.lease_ms / tick_ms);
         UPDATE sleet.spaces SET incarnation = running, floor_tick = locked.floor_tick
         WHERE key = space_key;
@@ -138,7 +125,7 @@ BEGIN
     lease_ms := locked.lease_ms;
 
     IF operation <> 'release' AND asked_lease_ms <> locked.lease_ms THEN
-        IF sleet.horizon(locked) > now_tick THEN
+        IF sleet.horizon(space_key, floor_tick) > now_tick THEN
             outcome := 'differs';
             RETURN;
         END IF;
@@ -197,11 +184,11 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION sleet.lock_space(space_key text, described text, asked_lease_ms bigint) RETURNS sleet.spaces
+CREATE FUNCTION sleet.lock_space(space_key text, described text, asked_lease_ms bigint) RETURNS record
     LANGUAGE plpgsql
     AS $$
 DECLARE
-    locked sleet.spaces;
+    locked record;
 BEGIN
     -- Keeps the table from being replaced between the incarnation check and the grant.
     LOCK TABLE sleet.leases IN ROW EXCLUSIVE MODE;
@@ -289,7 +276,7 @@ CREATE FUNCTION sleet.reserve(sequence_name text, wanted bigint, OUT first_value
     LANGUAGE plpgsql
     AS $$
 DECLARE
-    counter sleet.sequences;
+    counter record;
 BEGIN
     SELECT * INTO counter FROM sleet.sequences WHERE name = sequence_name FOR UPDATE;
     IF NOT FOUND THEN
@@ -311,7 +298,7 @@ CREATE FUNCTION sleet.stamp(stamp_key text, named boolean, described text, unit 
     LANGUAGE plpgsql
     AS $$
 DECLARE
-    counter sleet.stamps;
+    counter record;
     running text;
     used bigint;
     now_period bigint;
@@ -400,6 +387,10 @@ BEGIN
 END
 $$;
 
+SET default_tablespace = '';
+
+SET default_table_access_method = heap;
+
 CREATE TABLE sleet.definitions (
     name text NOT NULL COLLATE pg_catalog."C",
     version integer NOT NULL,
@@ -422,6 +413,15 @@ CREATE TABLE sleet.sequences (
     turn bigint NOT NULL
 );
 
+CREATE TABLE sleet.spaces (
+    key text NOT NULL COLLATE pg_catalog."C",
+    version integer NOT NULL,
+    description text NOT NULL,
+    incarnation text NOT NULL,
+    lease_ms bigint NOT NULL,
+    floor_tick bigint NOT NULL
+);
+
 CREATE TABLE sleet.stamps (
     key text NOT NULL COLLATE pg_catalog."C",
     version integer NOT NULL,
@@ -437,20 +437,20 @@ INSERT INTO sleet.definitions VALUES ('tickets', 1, 'kind=stamp prefix=T- date-f
 INSERT INTO sleet.definitions VALUES ('orders', 1, 'kind=stamp prefix=SO date-format=%Y%m%d digits=6 utc-offset=+08:00');
 INSERT INTO sleet.definitions VALUES ('invoices', 1, 'kind=sequence start=1001');
 
-INSERT INTO sleet.leases VALUES ('e1288834974657.k1.s0+12.t22', 7, '8a68943eccf5fca059ed4895740a560b', 'host-1 pid 24688', 509395473383, 509395473451);
-INSERT INTO sleet.leases VALUES ('e1409529600000.k10.s16+8.t24', 0, NULL, NULL, 38870084823, 38870084824);
-INSERT INTO sleet.leases VALUES ('e1409529600000.k10.s16+8.t24', 1, '8c1d6e6eb7446c8a2de78f4c784679ec', 'host-1 pid 24694', 38870084823, 38870084832);
-INSERT INTO sleet.leases VALUES ('e1577836800000.k1.s0+12.t22', 34, '49e5fd50a842cfbef4724c9800beed77', 'host-1 pid 24700', 220393648467, 220393648525);
+INSERT INTO sleet.leases VALUES ('e1288834974657.k1.s0+12.t22', 7, '2b25efa663c90373373987ef2689c785', 'host-1 pid 26480', 509396997807, 509396997830);
+INSERT INTO sleet.leases VALUES ('e1409529600000.k10.s16+8.t24', 0, NULL, NULL, 38870237252, 38870237253);
+INSERT INTO sleet.leases VALUES ('e1409529600000.k10.s16+8.t24', 1, 'ca8e70ad468425129de5df2bed3fc881', 'host-1 pid 26485', 38870237252, 38870237255);
+INSERT INTO sleet.leases VALUES ('e1577836800000.k1.s0+12.t22', 34, 'b72dd81fd2e4a700451e03c3b898de44', 'host-1 pid 26490', 220395172626, 220395172664);
 
 INSERT INTO sleet.sequences VALUES ('invoices', 1, 1394, 13);
 
-INSERT INTO sleet.spaces VALUES ('e1288834974657.k1.s0+12.t22', 1, 'kind=snowflake layout=snowflake epoch=2010-11-04T01:42:54.657Z tick=1ms', '1798230446754718/16414', 1000, 509395473382);
-INSERT INTO sleet.spaces VALUES ('e1409529600000.k10.s16+8.t24', 1, 'kind=snowflake layout=sonyflake epoch=2014-09-01T00:00:00.000Z tick=10ms', '1798230446754718/16414', 1000, 38870084823);
-INSERT INTO sleet.spaces VALUES ('e1577836800000.k1.s0+12.t22', 1, 'kind=snowflake layout=twitter epoch=2020-01-01T00:00:00.000Z tick=1ms', '1798230446754718/16414', 1000, 220393648466);
+INSERT INTO sleet.spaces VALUES ('e1288834974657.k1.s0+12.t22', 1, 'kind=snowflake layout=snowflake epoch=2010-11-04T01:42:54.657Z tick=1ms', '1798231971365672/16414', 1000, 509396997806);
+INSERT INTO sleet.spaces VALUES ('e1409529600000.k10.s16+8.t24', 1, 'kind=snowflake layout=sonyflake epoch=2014-09-01T00:00:00.000Z tick=10ms', '1798231971365672/16414', 1000, 38870237252);
+INSERT INTO sleet.spaces VALUES ('e1577836800000.k1.s0+12.t22', 1, 'kind=snowflake layout=twitter epoch=2020-01-01T00:00:00.000Z tick=1ms', '1798231971365672/16414', 1000, 220395172625);
 
-INSERT INTO sleet.stamps VALUES ('=%Y%m%d%H%M%S,6', 1, 'kind=stamp date-format=%Y%m%d%H%M%S digits=6 utc-offset=+00:00', '1798230446754718/16399', 0, 1798230448, 300);
-INSERT INTO sleet.stamps VALUES ('orders', 1, 'kind=stamp prefix=SO date-format=%Y%m%d digits=6 utc-offset=+08:00', '1798230446754718/16399', 28800, 20813, 300);
-INSERT INTO sleet.stamps VALUES ('tickets', 1, 'kind=stamp prefix=T- date-format=%Y%m%d%H%M%S digits=4 utc-offset=-03:30', '1798230446754718/16399', -12600, 1798217849, 300);
+INSERT INTO sleet.stamps VALUES ('=%Y%m%d%H%M%S,6', 1, 'kind=stamp date-format=%Y%m%d%H%M%S digits=6 utc-offset=+00:00', '1798231971365672/16399', 0, 1798231972, 300);
+INSERT INTO sleet.stamps VALUES ('orders', 1, 'kind=stamp prefix=SO date-format=%Y%m%d digits=6 utc-offset=+08:00', '1798231971365672/16399', 28800, 20813, 300);
+INSERT INTO sleet.stamps VALUES ('tickets', 1, 'kind=stamp prefix=T- date-format=%Y%m%d%H%M%S digits=4 utc-offset=-03:30', '1798231971365672/16399', -12600, 1798219373, 300);
 
 ALTER TABLE ONLY sleet.definitions
     ADD CONSTRAINT definitions_pkey PRIMARY KEY (name);
