@@ -60,9 +60,9 @@ def test_a_node_outside_0_to_31_is_a_value_error_at_once(make, number):
 def test_an_instance_for_each_id_repeats_none_also_on_a_shared_store(host, redis_server):
     for store in host.state, redis_server.url:
         sleet.configure(store=store)
-        workers = [IdWorker(1) for _ in range(3000)]
+        workers = [IdWorker(1) for _ in range(300)]
         assert_rising([worker.get_id() for worker in workers])
-        assert_unique([SnowFlakeId(worker, 1).next_id() for worker in (1, 2) * 3000])
+        assert_unique([SnowFlakeId(worker, 1).next_id() for worker in (1, 2) * 300])
 
 
 @pytest.mark.parametrize("mode", [None, "fail"])

@@ -30,7 +30,7 @@ def engine(request, host):
     sleet.create("books", kind="sequence", start=2**40)
     url = f"sqlite:///{host.dir}/test.db"
     if request.param == "postgresql":
-        url = request.getfixturevalue("postgres_server").url
+        url = request.getfixturevalue("postgres_server").url.replace("://", "+psycopg2://")
     engine = create_engine(url, future=True)
     Base.metadata.create_all(engine)
     yield engine
