@@ -96,7 +96,7 @@ def test_leases_follow_the_model(real_store, memory, seed, forget):
 
 
 def random_stamp(rng, pair, key, unit):
-    most = rng.choice([0, 1, 3, 20])
+    most = rng.choices([0, 1, 3, 20, 300], [5, 5, 5, 4, 1])[0]
     offset = 1800 if rng.random() < 0.9 else 0
     return pair.stamp(key, unit, rng.randint(0, most), most, capacity=300, offset=offset).outcome
 
