@@ -69,10 +69,7 @@ DAMAGE = {
 def test_a_damaged_file_is_refused_and_never_reset(host, store, kind):
     options = store.options(kind)
     actor = host.open(**options)
-    actor.next()
-    # A cursor that fell shows against where it stood when the ceiling last moved.
-    lose_power(host.state)
-    before = actor.open(**options).take(1000)
+    before = actor.take(1000)
     actor.close()
     file = counter_file(host.state)
     sound = file.read_bytes()

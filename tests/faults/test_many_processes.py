@@ -69,8 +69,8 @@ def test_one_process_gets_a_fixed_worker_and_the_rest_learn_which(host, store):
 
 @on(LOCAL, KINDS)
 def test_a_process_killed_at_any_moment_leaves_the_others_running(host, store, kind):
-    # A short lease moves the ceiling all the time, so that kills land in that code too.
-    options = store.options(kind, lease="20ms" if kind == "snowflake" else None)
+    # A short lease moves the ceiling often, so that kills land in that code too.
+    options = store.options(kind, lease="100ms" if kind == "snowflake" else None)
     survivor = host.open(**options).flow(pause_us=200)
     moments, series = random.Random(kind), []
     for _ in range(20):

@@ -77,11 +77,15 @@ class Actor:
 
     def send(self, *words: object) -> None:
         """With `receive`, lets several actors run a command at once."""
-        self._channel.sendall("\t".join(map(str, words)).encode() + b"\n")
+        with contextlib.suppress(BrokenPipeError):  # `receive` says why
+            self._channel.sendall("\t".join(map(str, words)).encode() + b"\n")
 
     def receive(self) -> dict[str, Any]:
         line = self._replies.readline()
-        assert line, f"the actor died:\n{self.stderr()}"
+        if not line:
+            self._await_end()
+            status = self._process.returncode if self._process else "unknown"
+            raise AssertionError(f"{self.dir} died with status {status}:\n{self.stderr()}")
         reply: dict[str, Any] = json.loads(line)
         return reply
 
