@@ -89,13 +89,13 @@ def test_refused_login_says_why(db, host, login, cause):
 
 
 def test_unknown_database_is_named(db, host):
-    error = refusal(host, db.url_for("typo"), timeout="1s")
+    error = refusal(host, db.url_for("typo"))
     assert error.name == "store_unavailable" and '"typo" does not exist' in error.message
 
 
 def test_closed_port_is_named(host):
     port = free_port()
-    error = refusal(host, url_of(port, login=f"u:{SECRET}"), timeout="300ms")
+    error = refusal(host, url_of(port, login=f"u:{SECRET}"))
     assert error.name == "store_unavailable"
     assert f"127.0.0.1:{port}: cannot connect: Connection refused" in error.message
 
@@ -130,9 +130,9 @@ def test_host_that_falls_silent_costs_one_timeout(db, sequence):
 
 def test_standby_is_refused_alone_passed_over_in_a_list_and_used_once_promoted(host, sequence):
     with Postgres() as primary, Postgres(standby_of=primary) as standby:
-        error = refusal(host, url_of(standby.port, login=f"postgres:{SECRET}"), timeout="1s")
+        error = refusal(host, url_of(standby.port, login=f"postgres:{SECRET}"))
         assert error.name == "store_unavailable" and "read-only standby" in error.message
-        error = refusal(host, standby.url + "?target_session_attrs=any", timeout="1s")
+        error = refusal(host, standby.url + "?target_session_attrs=any")
         assert error.name == "store_unavailable" and "read-only standby" in error.message
 
         url = url_of(standby.port, primary.port)

@@ -77,7 +77,7 @@ def test_role_that_owns_only_the_schema_creates_the_rest(host, db, role_url):
 def test_search_path_does_not_split_the_store(host, db):
     host.open(store=db.url, worker=1)
     with pytest.raises(SleetError, match="no_free_node"):
-        host.open(store=db.url + "?options=-csearch_path%3Dother", worker=1, timeout="300ms")
+        host.open(store=db.url + "?options=-csearch_path%3Dother", worker=1)
 
 
 @pytest.mark.parametrize("loss", [
