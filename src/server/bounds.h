@@ -18,16 +18,18 @@
 /* A RESP connection is not read while it is past one of these, or waits for MAX_COUNT IDs. */
 #define MAX_UNSENT_SIZE 65536
 #define MAX_WAITING_REPLIES 1024
-#define MAX_WAITING_LOOKUPS 4
+#define MAX_WAITING_LOOKUPS 2
 
 /* Bytes of commands between MULTI and EXEC: some 150,000 of `GET default`. */
 #define MAX_TRANSACTION_SIZE (4 << 20)
 
-/* Named generators that are open. Each may hold a thread or two, and a connection to the store. */
+/* Named generators that are open. Each may hold a thread or two. */
 #define MAX_GENERATORS 1024
 
-/* Names that the store is asked about at one time, and names that may wait their turn. */
-#define MAX_RUNNING_LOOKUPS 8
+/* Names that the store is asked about at once: half of the library's connections to it. */
+#define MAX_RUNNING_LOOKUPS 4
+
+/* Names that may wait their turn for that. */
 #define MAX_QUEUED_LOOKUPS 4096
 
 /* Bytes in the token. */

@@ -64,8 +64,8 @@ def test_one_connection_cannot_take_every_turn_to_look_up_names(serve, redis_ser
         proxy.faults = dict.fromkeys(range(100), "swallow_request")
         with Resp(server) as flood:
             flood.send(b"".join(b"GET nobody%d\n" % i for i in range(100)))
-            wait_for(lambda: len(proxy.calls) >= 4, "its share of lookups")
-            assert server.ids("tickets") and len(proxy.calls) == 4
+            wait_for(lambda: len(proxy.calls) >= 2, "its share of lookups")
+            assert server.ids("tickets") and len(proxy.calls) == 2
             server.kill()
 
 

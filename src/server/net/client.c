@@ -11,7 +11,7 @@
 #include "usage/program.h"
 
 /* Descriptors that clients must leave for the store: this many, or half if that is less. */
-#define RESERVED_DESCRIPTORS (2 * MAX_GENERATORS + 64)
+#define RESERVED_DESCRIPTORS 128
 
 /* While draining, a request that was already on its way has this long to arrive. */
 #define DRAIN_IDLE_MS 100
