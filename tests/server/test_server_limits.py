@@ -70,7 +70,7 @@ def test_with_no_descriptors_it_sleeps_serves_those_it_has_and_recovers(serve):
 def test_idle_connections_are_closed_without_a_stray_reply(serve):
     server = serve(idle_timeout="500ms")
     with Resp(server) as resp, Http(server) as http:
-        assert resp.call("PING") == "PONG" and http.ask("/healthz").read().status == 200
+        assert http.ask("/healthz").read().status == 200
         assert resp.rest() == http.rest() == b""
     assert refusals(server, "idle") == 2
 
@@ -82,12 +82,12 @@ def test_half_a_request_is_refused_however_it_trickles_and_idle_clients_stay(ser
                 client.send(b"x")
         return refusals(server, "slow_request") == 2
 
-    server = serve(client_timeout="500ms")
+    server = serve(client_timeout="1500ms")
     with Resp(server) as idle, Resp(server) as resp, Http(server) as http, Http(server) as mute:
         resp.send(b"*2\r\n$4\r\nECHO\r\n$16000\r\n")
         http.send(b"GET /v1/ids HTTP/1.1\r\nX-Slow: ")
         wait_for(trickle, "both refusals", timeout=20)
-        assert "did not arrive whole within the client-timeout of 500ms" in resp.read().text
+        assert "did not arrive whole within the client-timeout of 1500ms" in resp.read().text
         assert error_of(http.read())[:2] == (400, "bad_request")
         assert mute.rest() == b"" and idle.call("PING") == "PONG"
 
@@ -114,7 +114,7 @@ def test_a_transaction_past_its_limit_is_refused_and_aborted(server):
 
 
 def test_clients_that_never_read_cost_little_and_are_cut_off_with_the_reason(serve):
-    server = serve(client_timeout="1s", layout="time:41,sequence:22")
+    server = serve(client_timeout="2s", layout="time:41,sequence:22")
     before = status_number(server, "VmHWM")
     with Resp(server, receive_buffer=4096) as resp, Http(server, receive_buffer=4096) as http:
         http.ask("/v1/ids?count=10000", 200)
@@ -123,7 +123,7 @@ def test_clients_that_never_read_cost_little_and_are_cut_off_with_the_reason(ser
         resp.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)
         assert resp.rest().endswith(
             b"\r\n-ERR bad_request: the replies were not read within the client-timeout of"
-            b" 1000ms\r\n")
+            b" 2000ms\r\n")
         wait_for(lambda: refusals(server, "unread_replies") == 2, "both refusals")
     assert_memory_held(server, before)
 

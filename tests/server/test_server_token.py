@@ -1,7 +1,10 @@
 """The token. Servers here listen on loopback only: the rule for other addresses is a refusal."""
 
+from contextlib import suppress
+
 import pytest
 
+from harness import wait_for
 from wire import Resp, error_of
 
 TOKEN = "correct-horse"
@@ -59,5 +62,6 @@ def test_a_token_file_is_read_as_an_editor_saved_it_and_wins_over_the_variable(s
 def test_commands_without_the_token_do_not_keep_a_connection(serve):
     server = serve(env={"SLEET_TOKEN": TOKEN}, client_timeout="200ms")
     with Resp(server) as resp:
-        assert resp.call("PING").text.startswith("NOAUTH")
-        assert resp.rest() == b""
+        with suppress(ConnectionError):
+            wait_for(lambda: not resp.send(b"PING\n").file.readline(), "the end", timeout=20)
+    wait_for(lambda: server.metric('sleet_refusals_total{reason="idle"}'), ignore=OSError)

@@ -126,11 +126,11 @@ static enum phase phase_of(const struct connection *connection)
 }
 
 /* Progress buys time, but not the trickle of one command, nor anything without the token. */
-static void keep_time(struct connection *connection, bool progressed)
+static void keep_time(struct connection *connection, bool used, bool sent)
 {
     enum phase phase = phase_of(connection);
-    if (phase != connection->client.phase ||
-        (progressed && phase != PHASE_NEW && phase != PHASE_CLOSING))
+    bool progressed = sent || (used && phase != PHASE_CLOSING);
+    if (phase != connection->client.phase || (progressed && phase != PHASE_NEW))
         client_enter(&connection->client, phase, connection->session.arrived_ns);
 }
 
@@ -171,7 +171,7 @@ static void take_turn(struct connection *connection)
         destroy(connection);
         return;
     }
-    keep_time(connection, used || sent > 0);
+    keep_time(connection, used, sent > 0);
     await_events(connection);
 }
 
