@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/error.h"
+#include "core/timetext.h"
 #include "generator/grant.h"
 #include "store/local/local.h"
 
@@ -18,12 +19,28 @@ static struct grant current(struct grantor *grantor)
                           .end_tick = (int64_t)(state_file_ceiling(file) >> grantor->count_bits)};
 }
 
+/* A sync that outlasts the lease leaves a ceiling that has passed already. */
+static int may_sync(sleet *generator, struct call *call, sleet_error *err)
+{
+    int code = call_may_wait(generator, call, err);
+    if (!code && call->waited_for_store)
+        code = deadline_check(&call->deadline, err);
+    call->waited_for_store = true;
+    if (code != SLEET_E_TIMEOUT)
+        return code;
+    return error_set(err, code,
+                     "syncing store %.120s took the whole timeout; if its disk is slow, raise "
+                     "lease=%s above the time that a sync takes",
+                     generator->store->label,
+                     duration_text(generator->scheme.config.lease_ms).text);
+}
+
 static int extend(struct grantor *grantor, const struct grant *known, int64_t tick,
                   struct call *call, sleet_error *err)
 {
     (void)known;
     sleet *generator = grantor->generator;
-    int code = call_may_wait(generator, call, err);
+    int code = may_sync(generator, call, err);
     if (code)
         return code;
     const struct config *config = &generator->scheme.config;

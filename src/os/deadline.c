@@ -45,6 +45,12 @@ static int time_out(const struct deadline *deadline, sleet_error *err)
                      duration_text(deadline->timeout_ms).text);
 }
 
+int deadline_check(const struct deadline *deadline, sleet_error *err)
+{
+    return deadline_left_ns(deadline) > 0 ? check_interrupt(deadline, err)
+                                          : time_out(deadline, err);
+}
+
 int deadline_await(const struct deadline *deadline, atomic_uint *word, unsigned seen,
                    sleet_error *err)
 {

@@ -28,6 +28,9 @@ int64_t deadline_left_ns(const struct deadline *deadline);
  * callers replace with one that says what they waited for.
  */
 
+/* For a loop whose steps block in other ways: whether it may take another. */
+int deadline_check(const struct deadline *deadline, sleet_error *err);
+
 /* Sleeps for `ns`, or gives SLEET_E_TIMEOUT at once if that would pass the deadline. */
 int deadline_sleep(const struct deadline *deadline, int64_t ns, sleet_error *err);
 
