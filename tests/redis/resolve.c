@@ -1,10 +1,14 @@
 /* The linker sends getaddrinfo() here, so that no name but localhost reaches the system. */
 #include <netdb.h>
+#include <pthread.h>
 #include <semaphore.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -15,7 +19,8 @@ int __real_getaddrinfo(const char *name, const char *service, const struct addri
 int __wrap_getaddrinfo(const char *name, const char *service, const struct addrinfo *hints,
                        struct addrinfo **list);
 
-static sem_t answer_allowed, answer_given;
+static sem_t answer_allowed, answer_given, lock_taken;
+static atomic_bool locked; /* stands for a lock inside the C library */
 
 int __wrap_getaddrinfo(const char *name, const char *service, const struct addrinfo *hints,
                        struct addrinfo **list)
@@ -25,6 +30,12 @@ int __wrap_getaddrinfo(const char *name, const char *service, const struct addri
     if (strcmp(name, "slow.invalid") == 0) {
         sem_wait(&answer_allowed);
         sem_post(&answer_given);
+    }
+    if (strcmp(name, "locking.invalid") == 0) {
+        locked = true;
+        sem_post(&lock_taken);
+        usleep(20000);
+        locked = false;
     }
     return EAI_NONAME;
 }
@@ -74,8 +85,31 @@ static void silent_resolver_is_left_at_the_deadline(void **state)
     sem_wait(&answer_given);
 }
 
+static void *look_up_with_lock(void *unused)
+{
+    struct addresses found;
+    resolve_within(60000, "locking.invalid", &found, NULL);
+    return unused;
+}
+
+static void child_inherits_no_lock_from_a_lookup(void **state)
+{
+    (void)state;
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, look_up_with_lock, NULL), 0);
+    sem_wait(&lock_taken);
+    pid_t child = fork();
+    if (child == 0)
+        raise(locked ? SIGTERM : SIGKILL); /* an exit would run the sanitizers' last checks */
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    pthread_join(thread, NULL);
+    assert_int_equal(WTERMSIG(status), SIGKILL);
+}
+
 int main(void)
 {
+    sem_init(&lock_taken, 0, 0);
     sem_init(&answer_allowed, 0, 0);
     sem_init(&answer_given, 0, 0);
     const struct CMUnitTest tests[] = {
@@ -83,6 +117,7 @@ int main(void)
         cmocka_unit_test(numeric_address_needs_no_time),
         cmocka_unit_test(localhost_is_loopback),
         cmocka_unit_test(unknown_host_is_named),
+        cmocka_unit_test(child_inherits_no_lock_from_a_lookup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

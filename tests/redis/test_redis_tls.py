@@ -45,7 +45,9 @@ if not HAS_TLS:
 
 else:
     def test_stamps_flow_over_tls_through_threads_forks_and_reconnection(host, tls):
-        parent = host.open(store=tls.url, kind="stamp")
+        # By address: a lookup needs a thread, which a sanitizer may not manage in such a child.
+        url = tls.url.replace("localhost", "127.0.0.1") + "&servername=localhost"
+        parent = host.open(store=url, kind="stamp")
         first = parent.take(3, "text")
         tls.server.call("CLIENT", "KILL", "TYPE", "normal")
         second = parent.take(3, "text")
