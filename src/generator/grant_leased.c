@@ -184,8 +184,9 @@ static int lease_round(void *owner, struct deadline *deadline, struct rhythm *ne
     const struct config *config = config_of(leased);
     /* One silent connection must not use up a lease that another could have renewed. */
     if (leased->holding && config->lease_ms / 3 < deadline->timeout_ms) {
-        deadline->at_ns -= (deadline->timeout_ms - config->lease_ms / 3) * NS_PER_MS;
-        deadline->timeout_ms = config->lease_ms / 3;
+        const atomic_bool *cancelled = deadline->cancelled;
+        *deadline = deadline_after(deadline->host, config->lease_ms / 3);
+        deadline->cancelled = cancelled;
     }
     /* Read before asking, so that a pause in between cannot look like a clock that is ahead. */
     int64_t own_ms = host_real_ms(leased->grantor.generator->host);

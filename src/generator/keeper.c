@@ -63,6 +63,8 @@ static void *run(void *argument)
         unsigned pokes = atomic_load(&keeper->pokes);
         struct deadline deadline = deadline_after(host, timeout_ms);
         int64_t began_ns = deadline_start_ns(&deadline);
+        /* A tenth short, so that a waiting caller hears the store's own account of a silence. */
+        deadline.at_ns -= timeout_ms * NS_PER_MS / 10;
         deadline.cancelled = &keeper->stopping;
         struct rhythm rhythm = {0, KEEPER_IDLE_NS};
         sleet_error outcome = {0};
