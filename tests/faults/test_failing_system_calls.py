@@ -16,7 +16,7 @@ WRITING_CALLS = ["/^mkdir", "write", "fsync", "/^link", "/^unlink", "msync"]
 def traced(host, call, tampering, *arguments):
     return subprocess.run(
         ["strace", "-o", "/dev/null", "-e", f"trace={call}", "-e", f"inject={call}:{tampering}",
-         program("sleet"), *map(str, arguments)],
+         "setpriv", "--pdeathsig=KILL", program("sleet"), *map(str, arguments)],
         env=host.env(), capture_output=True, text=True, timeout=CEILING_S)
 
 
@@ -54,3 +54,9 @@ def test_power_lost_during_a_sync_repeats_nothing(host, store, kind):
     after = host.open(clock=host.clock(-2 * 86_400), **options).take(3)
     assert_rising(map(int, issued[-1:]), after)
     assert issued
+
+
+def test_a_disk_slower_than_the_lease_is_an_error_in_time(host):
+    slow = traced(host, "msync", "delay_exit=40000", "next", "--lease=20ms", "--timeout=200ms")
+    assert (slow.returncode, slow.stdout) == (1, "")
+    assert "timeout" in slow.stderr
