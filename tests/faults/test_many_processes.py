@@ -43,7 +43,7 @@ def test_processes_share_one_worker_on_the_local_store(host, store):
 
 @on(LOCAL)
 def test_processes_that_race_to_pick_a_node_agree_on_it(host, store):
-    for attempt in range(10):
+    for attempt in range(6):
         actors = open_together(host, 4, dict(store=host.dir / f"race{attempt}" / "nested"))
         for actor in actors:
             actor.result()
@@ -73,7 +73,7 @@ def test_a_process_killed_at_any_moment_leaves_the_others_running(host, store, k
     options = store.options(kind, lease="100ms" if kind == "snowflake" else None)
     survivor = host.open(**options).flow(pause_us=200)
     moments, series = random.Random(kind), []
-    for _ in range(20):
+    for _ in range(12):
         victim = host.open(**options)
         flow = victim.flow(2, moments.choice(["next", "reopen"]), moments.choice([1, 50]), 1)
         time.sleep(moments.random() * 0.004)

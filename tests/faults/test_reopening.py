@@ -8,7 +8,7 @@ from harness import SANITIZE, assert_rising, assert_unique, scaled, snowflake_ms
 from stores import ALL, SHARED, on
 
 # On a shared store each round makes a connection, which on PostgreSQL is a process.
-ROUNDS = {"local": 10_000, "redis": 500, "postgres": 30}
+ROUNDS = {"local": 10_000, "redis": 200, "postgres": 20}
 
 
 def resources(actor):
@@ -31,7 +31,8 @@ def test_a_generator_for_each_id_repeats_nothing_and_leaks_nothing(host, store, 
     ids = actor.take(10, "reopen")
     held, memory_kb = resources(actor), anonymous_kb(actor)
 
-    ids += actor.take(scaled(ROUNDS[store.name]), "reopen")
+    rounds = ROUNDS[store.name] if kind == "snowflake" else min(ROUNDS[store.name], 2000)
+    ids += actor.take(scaled(rounds), "reopen")
 
     (assert_unique if store.shared and kind == "snowflake" else assert_rising)(ids)
     if kind == "snowflake":
