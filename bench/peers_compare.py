@@ -6,9 +6,9 @@ that it can measure:
 
     one_thread_ns          the cost of an ID, with the widest sequence that it allows
     two_threads_ns         the same for two threads on one generator: time over all their IDs
-    flat_out_per_second    its rate for a second on a 12-bit sequence
+    flat_out_per_second    its rate on a 12-bit sequence, over a second or more
     flat_out_cpu_percent   the share of a core that this took
-    flat_out_ticks_ahead   how many of that second's ticks were issued ahead of the clock
+    flat_out_ticks_ahead   how many ticks of that run were issued ahead of the clock
 """
 import os
 import tempfile

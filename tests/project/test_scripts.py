@@ -18,7 +18,7 @@ import steps  # noqa: E402
 PROJECT = """cmake_minimum_required(VERSION 3.20)
 project(stand_in NONE)
 add_custom_command(OUTPUT bin/sleet DEPENDS main.sh COMMAND sh -n ${CMAKE_SOURCE_DIR}/main.sh
-                   COMMAND echo compiled >> ${CMAKE_SOURCE_DIR}/builds
+                   COMMAND echo compiled >> ${CMAKE_SOURCE_DIR}/builds COMMAND sleep 0.3
                    COMMAND install -D ${CMAKE_SOURCE_DIR}/main.sh bin/sleet)
 add_custom_target(everything ALL false DEPENDS bin/sleet)
 """
