@@ -1,5 +1,6 @@
 /* sleet next: takes IDs a batch at a time, and writes each batch before it takes another. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <poll.h>
@@ -13,6 +14,9 @@
 #include "stop.h"
 
 #define BATCH 4096 /* one tick of the default layout */
+
+#define WIDE_PIPE (256 * 1024) /* three ticks, and little of the pipe memory that a user may have \
+                                */
 
 struct job {
     sleet *generator;
@@ -91,10 +95,21 @@ static int print_batch(const struct batch *batch, sleet_format format)
     return failure;
 }
 
+/*
+ * A tick's text is more than a pipe holds, and a tick that passes while the reader wakes is lost.
+ * Counters keep the small pipe: what is in it when the reader leaves is a gap.
+ */
+static void widen_pipe(const struct job *job)
+{
+    if (job->info->kind == SLEET_SNOWFLAKE && job->count > BATCH)
+        fcntl(STDOUT_FILENO, F_SETPIPE_SZ, WIDE_PIPE); /* it may be no pipe, or be refused */
+}
+
 static int stream(const struct job *job)
 {
     static struct batch batch;
     batch.as_text = job->info->kind == SLEET_STAMP && job->format == SLEET_DEC;
+    widen_pipe(job);
     struct progress progress = progress_start(job->count);
     sleet_error err;
     int code = 0, failure = 0;
