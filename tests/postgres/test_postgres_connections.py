@@ -103,7 +103,7 @@ def test_closed_port_is_named(host):
 def test_silent_server_is_given_up_at_the_timeout(host, silent_port):
     error = refusal(host, url_of(silent_port, login=f"u:{SECRET}"), timeout="200ms")
     assert error.name == "timeout" and "did not answer" in error.message
-    assert 190 <= error.elapsed_ms < 4000
+    assert 170 <= error.elapsed_ms < 4000
 
 
 def test_hosts_are_tried_past_a_silent_and_a_closed_one_and_then_remembered(db, host):

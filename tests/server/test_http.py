@@ -8,7 +8,7 @@ import time
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from harness import assert_rising, snowflake_ms
+from harness import assert_rising, snowflake_ms, wait_for
 from wire import Http, error_of, numbers
 
 
@@ -159,5 +159,6 @@ def test_metrics_count_what_was_served_in_prometheus_form(serve):
     assert values["sleet_requests_total", "http", "not_found"] == 1
     assert values["sleet_request_duration_seconds_bucket", "http", "+Inf"] == 2
     assert values["sleet_request_duration_seconds_sum", "http"] > 0.001
-    assert values["sleet_ready",] == values["sleet_connections",] == 1
+    assert values["sleet_ready",] == 1
+    wait_for(lambda: server.metric("sleet_connections") == 1, "the closed connections to be gone")
     assert not [key for key in values if "nobody" in key or "sleet_lease_left_seconds" in key]
