@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "core/span.h"
+
 void error_write(sleet_error *err, int code, const char *format, ...)
 {
     if (!err)
@@ -12,10 +14,7 @@ void error_write(sleet_error *err, int code, const char *format, ...)
     vsnprintf(err->message, sizeof err->message, format, arguments);
     va_end(arguments);
     err->code = code;
-    for (unsigned char *byte = (unsigned char *)err->message; *byte; byte++) {
-        if (*byte < ' ' || *byte > '~')
-            *byte = '?';
-    }
+    text_make_printable(err->message);
 }
 
 void error_prefix(sleet_error *err, const char *format, ...)

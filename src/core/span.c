@@ -157,6 +157,14 @@ void text_mask(char *text, const char *others)
     }
 }
 
+void text_make_printable(char *text)
+{
+    for (unsigned char *byte = (unsigned char *)text; *byte; byte++) {
+        if (*byte < ' ' || *byte > '~')
+            *byte = '?';
+    }
+}
+
 void text_append(char *text, size_t size, const char *format, ...)
 {
     size_t used = strlen(text);

@@ -43,6 +43,9 @@ bool span_copy_lower(struct span span, char *text, size_t size);
 /* Puts '?' in place of all but letters, digits and the characters of `others`. */
 void text_mask(char *text, const char *others);
 
+/* Puts '?' in place of all but printable ASCII. */
+void text_make_printable(char *text);
+
 /* Appends to the string in `text`, as far as it fits. */
 void text_append(char *text, size_t size, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -183,11 +183,8 @@ static int lease_round(void *owner, struct deadline *deadline, struct rhythm *ne
     struct leased_grantor *leased = owner;
     const struct config *config = config_of(leased);
     /* One silent connection must not use up a lease that another could have renewed. */
-    if (leased->holding && config->lease_ms / 3 < deadline->timeout_ms) {
-        const atomic_bool *cancelled = deadline->cancelled;
-        *deadline = deadline_after(deadline->host, config->lease_ms / 3);
-        deadline->cancelled = cancelled;
-    }
+    if (leased->holding)
+        *deadline = deadline_within(deadline, config->lease_ms / 3);
     /* Read before asking, so that a pause in between cannot look like a clock that is ahead. */
     int64_t own_ms = host_real_ms(leased->grantor.generator->host);
     int64_t clock_tick = layout_tick_at(&config->layout, own_ms);

@@ -31,6 +31,19 @@ int64_t deadline_left_ns(const struct deadline *deadline)
     return deadline->at_ns - deadline->host->mono_ns(deadline->host);
 }
 
+struct deadline deadline_within(const struct deadline *deadline, int64_t ms)
+{
+    struct deadline sooner = deadline_after(deadline->host, ms);
+    sooner.cancelled = deadline->cancelled;
+    return sooner.at_ns < deadline->at_ns ? sooner : *deadline;
+}
+
+struct deadline deadline_share(const struct deadline *deadline, size_t parts)
+{
+    int64_t share_ms = deadline_left_ns(deadline) / (int64_t)parts / NS_PER_MS;
+    return parts > 1 ? deadline_within(deadline, max_i64(share_ms, 1)) : *deadline;
+}
+
 static int check_interrupt(const struct deadline *deadline, sleet_error *err)
 {
     if ((deadline->cancelled && atomic_load(deadline->cancelled)) ||

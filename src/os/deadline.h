@@ -15,6 +15,12 @@ struct deadline {
 
 struct deadline deadline_after(const struct host *host, int64_t timeout_ms);
 
+/* The same, or one that ends `ms` from now if that is sooner. */
+struct deadline deadline_within(const struct deadline *deadline, int64_t ms);
+
+/* An equal part of the time left, so that one silent server leaves time for the others. */
+struct deadline deadline_share(const struct deadline *deadline, size_t parts);
+
 static inline int64_t deadline_start_ns(const struct deadline *deadline)
 {
     return deadline->at_ns - deadline->timeout_ms * NS_PER_MS;

@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
@@ -19,6 +17,7 @@
 #include "core/span.h"
 #include "os/cycles.h"
 #include "os/file.h"
+#include "os/thread.h"
 
 static int64_t read_clock(clockid_t clock)
 {
@@ -72,13 +71,8 @@ static int spawn(const struct host *host, void *(*body)(void *), void *argument,
                  struct host_thread **handle, sleet_error *err)
 {
     (void)host;
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     union thread thread;
-    int failure = pthread_create(&thread.id, NULL, body, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    int failure = thread_start(&thread.id, body, argument);
     if (failure)
         return error_set(err, SLEET_E_SYSTEM, "cannot start a thread: %s", strerror(failure));
     *handle = thread.handle;

@@ -5,13 +5,12 @@
 #include "os/resolve.h"
 
 #include <netdb.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/error.h"
+#include "os/thread.h"
 
 /*
  * A child of fork() would inherit the C library's locks as a lookup held them, and could never look
@@ -116,17 +115,6 @@ static void *run_lookup(void *argument)
     return NULL;
 }
 
-/* The thread inherits a full mask, so that it takes none of the program's signals. */
-static int start_lookup(struct lookup *lookup, pthread_t *thread)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(thread, NULL, run_lookup, lookup);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return failure;
-}
-
 static int await_lookup(struct lookup *lookup, pthread_t thread, const struct deadline *deadline,
                         sleet_error *err)
 {
@@ -158,7 +146,7 @@ static int look_up_aside(const char *name, uint16_t port, struct addresses *foun
     snprintf(lookup->name, sizeof lookup->name, "%s", name);
 
     pthread_t thread;
-    if (start_lookup(lookup, &thread)) {
+    if (thread_start(&thread, run_lookup, lookup)) {
         free(lookup);
         return error_set(err, SLEET_E_SYSTEM, "cannot start a thread to look up host %s", name);
     }

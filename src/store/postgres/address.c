@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/span.h"
 
 #define DIGITS "0123456789"
 #define WORDS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ -"
@@ -142,12 +143,6 @@ void postgres_host_label(const struct postgres_host *host, char label[LABEL_SIZE
              *host->port ? ":" : "", host->port);
 }
 
-static void append(char label[LABEL_SIZE], const char *first, const char *second)
-{
-    size_t length = strlen(label);
-    snprintf(label + length, LABEL_SIZE - length, "%s%s", first, second);
-}
-
 void postgres_address_label(const struct postgres_address *address, char label[LABEL_SIZE])
 {
     const char *user = value_of(address->options, "user");
@@ -155,12 +150,9 @@ void postgres_address_label(const struct postgres_address *address, char label[L
     for (size_t i = 0; i < address->host_count; i++) {
         char host[LABEL_SIZE];
         postgres_host_label(&address->hosts[i], host);
-        append(label, i ? "," : "", host);
+        text_append(label, LABEL_SIZE, "%s%s", i ? "," : "", host);
     }
     const char *database = value_of(address->options, "dbname");
-    append(label, *database ? "/" : "", database);
-    for (unsigned char *byte = (unsigned char *)label; *byte; byte++) {
-        if (*byte < ' ' || *byte > '~')
-            *byte = '?';
-    }
+    text_append(label, LABEL_SIZE, "%s%s", *database ? "/" : "", database);
+    text_make_printable(label);
 }

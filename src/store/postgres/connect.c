@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
+#include "core/span.h"
 #include "os/resolve.h"
 #include "store/postgres/failure.h"
 
@@ -97,18 +98,6 @@ static int try_ip(struct postgres_servers *servers, struct postgres_connection *
     return 0;
 }
 
-/* An equal part of the time left, so that one silent server leaves time for the others. */
-static struct deadline share_of(const struct deadline *deadline, size_t untried, int64_t most_ms)
-{
-    int64_t left_ns = deadline_left_ns(deadline);
-    int64_t share_ns = left_ns / (int64_t)untried;
-    if (most_ms)
-        share_ns = min_i64(share_ns, most_ms * NS_PER_MS);
-    struct deadline share = *deadline;
-    share.at_ns -= left_ns - share_ns;
-    return share;
-}
-
 /* As in libpq, a refused login ends the search: the other hosts have the same roles. */
 static bool ends_search(int code)
 {
@@ -133,7 +122,7 @@ static int try_host(struct postgres_servers *servers, struct postgres_connection
         return code;
     sleet_error unreachable;
     for (size_t i = 0; i < found.count; i++) {
-        struct deadline share = share_of(deadline, found.count - i, 0);
+        struct deadline share = deadline_share(deadline, found.count - i);
         code = try_ip(servers, connection, found.at[i].text, &share, &unreachable);
         if (ends_search(code))
             break;
@@ -145,8 +134,7 @@ static void add_cause(char *causes, size_t size, const struct postgres_host *hos
 {
     char label[LABEL_SIZE];
     postgres_host_label(host, label);
-    size_t length = strlen(causes);
-    snprintf(causes + length, size - length, "%s%s: %s", length ? "; at " : "", label, why);
+    text_append(causes, size, "%s%s: %s", causes[0] ? "; at " : "", label, why);
 }
 
 static int try_hosts(struct postgres_servers *servers, struct postgres_connection *connection,
@@ -158,8 +146,9 @@ static int try_hosts(struct postgres_servers *servers, struct postgres_connectio
     char causes[sizeof failure.message] = "";
     for (size_t tried = 0; tried < address->host_count; tried++) {
         connection->host = (first + tried) % address->host_count;
-        struct deadline share =
-            share_of(deadline, address->host_count - tried, address->connect_timeout_ms);
+        struct deadline share = deadline_share(deadline, address->host_count - tried);
+        if (address->connect_timeout_ms)
+            share = deadline_within(&share, address->connect_timeout_ms);
         int code = try_host(servers, connection, &share, &failure);
         if (!code) {
             atomic_store(&servers->preferred, connection->host);

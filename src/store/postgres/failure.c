@@ -72,6 +72,6 @@ int postgres_explain_refusal(const PGconn *pq, sleet_error *err)
 
 int postgres_explain_silence(const struct deadline *deadline, sleet_error *err)
 {
-    return error_set(err, SLEET_E_TIMEOUT, "it did not answer within timeout=%s",
+    return error_set(err, SLEET_E_TIMEOUT, "it did not answer within %s",
                      duration_text(deadline->timeout_ms).text);
 }

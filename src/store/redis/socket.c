@@ -14,17 +14,6 @@
 /* Below the few minutes after which load balancers and NAT gateways drop an idle flow unheard. */
 #define KEEPALIVE_S 60
 
-struct deadline deadline_share(const struct deadline *deadline, size_t parts)
-{
-    struct deadline share = *deadline;
-    if (parts > 1) {
-        int64_t left_ns = max_i64(deadline_left_ns(deadline), 0);
-        share.at_ns -= left_ns - left_ns / (int64_t)parts;
-        share.timeout_ms = left_ns / (int64_t)parts / NS_PER_MS;
-    }
-    return share;
-}
-
 int socket_closed(sleet_error *err)
 {
     return error_set(err, SLEET_E_STORE, "the server closed the connection");

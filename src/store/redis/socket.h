@@ -25,7 +25,4 @@ int socket_receive(int fd, char *bytes, size_t *size, const struct deadline *dea
 /* The error for a stream that the server ended. */
 int socket_closed(sleet_error *err);
 
-/* One of `parts` equal shares of the time that is left, so that a silent host cannot use it all. */
-struct deadline deadline_share(const struct deadline *deadline, size_t parts);
-
 #endif
