@@ -60,3 +60,13 @@ def test_a_disk_slower_than_the_lease_is_an_error_in_time(host):
     slow = traced(host, "msync", "delay_exit=40000", "next", "--lease=20ms", "--timeout=200ms")
     assert (slow.returncode, slow.stdout) == (1, "")
     assert "timeout" in slow.stderr
+
+
+@pytest.mark.parametrize("made_before", [False, True])
+def test_a_network_file_system_is_refused(host, made_before):
+    if made_before:
+        host.sleet("next")
+    nfs = (0x6969).to_bytes(8, "little").hex()  # f_type comes first in struct statfs
+    refused = traced(host, "fstatfs", f"poke_exit=@arg2={nfs}", "next")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "is on NFS" in refused.stderr and "store option" in refused.stderr
