@@ -30,8 +30,9 @@ def next_rows(build: Path, url: str) -> list[Row]:
         return figures([program(build, "redis_next"), str(seconds), *options])
 
     with tempfile.TemporaryDirectory() as local:
-        cost = interleaved({"shared": lambda: on_shared(1, WIDE),
-                            "local": lambda: flat_out(1, f"store={local}", WIDE)["ns"]})
+        cost = interleaved({"shared": lambda: on_shared(0.5, WIDE),
+                            "local": lambda: flat_out(0.5, f"store={local}", WIDE)["ns"]},
+                           rounds=15)
     rate = 1e3 / on_shared(4)
     renewals = sum(run["renewals"] for run in shared_runs)
     return [

@@ -73,7 +73,7 @@ def compare(what: str, baseline: str, measures: Mapping[str, Callable[[], Figure
             least_rate: float, most_cpu: float | None = None) -> list[Row]:
     """`measures` has "ours" and "theirs", which take turns."""
     got = medians(lambda: {f"{who} {name}": value for who, measure in measures.items()
-                           for name, value in measure().items()})
+                           for name, value in measure().items()}, rounds=11)
     return [
         Row(what, got["ours rate"], "requests/s", baseline, got["theirs rate"],
             ratio_at_least(least_rate)),
