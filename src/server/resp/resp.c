@@ -195,7 +195,8 @@ static void on_readable(int fd, short what, void *context)
     connection->input_size += (size_t)size;
     connection->ended = size == 0;
     connection->flooding = (size_t)size == room;
-    take_turn(connection);
+    /* After the other reads of this poll: replies that leave together wake their clients less. */
+    event_active(connection->wake, 0, 0);
 }
 
 static void adopt(int fd, const struct address *peer)
