@@ -15,8 +15,8 @@
 
 #define BATCH 4096 /* one tick of the default layout */
 
-#define WIDE_PIPE (256 * 1024) /* three ticks, and little of the pipe memory that a user may have \
-                                */
+/* Three ticks, and little of the pipe memory that a user may have. */
+#define WIDE_PIPE (256 * 1024)
 
 struct job {
     sleet *generator;
