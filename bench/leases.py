@@ -1,5 +1,6 @@
 """The rows about leases, which are the same for each shared store."""
 import itertools
+import statistics
 import subprocess
 import tempfile
 import time
@@ -33,7 +34,7 @@ def next_rows(build: Path, url: str) -> list[Row]:
         cost = interleaved({"shared": lambda: on_shared(0.5, WIDE),
                             "local": lambda: flat_out(0.5, f"store={local}", WIDE)["ns"]},
                            rounds=15)
-    rate = 1e3 / on_shared(4)
+    rate = 1e3 / statistics.median(on_shared(1.5) for _ in range(5))
     renewals = sum(run["renewals"] for run in shared_runs)
     return [
         Row("sleet_next, wide layout", cost["shared"], "ns", "local store", cost["local"],

@@ -15,13 +15,13 @@ def run(build: Path) -> list[Row]:
 
     def increments() -> float:
         table = subprocess.check_output(on_core(1, [
-            "redis-benchmark", "-p", str(server.port), "-c", "1", "-t", "incr", "-n", "15000",
+            "redis-benchmark", "-p", str(server.port), "-c", "1", "-t", "incr", "-n", "6000",
             "--csv"]), text=True)
         return float(table.splitlines()[-1].split(",")[1].strip('"'))
 
     # A core each, as the scheduler's placing of the two changes a round trip severalfold.
     with pinned(0), Redis() as server:
-        single = interleaved({"stamps": lambda: stamps(1, 1), "incr": increments})
+        single = interleaved({"stamps": lambda: stamps(1, 0.4), "incr": increments}, rounds=21)
         batched = stamps(1000, 3)
     return [
         Row("one stamp a call, 1 client", single["stamps"], "/s", "redis-benchmark -c 1 -t incr",
