@@ -204,6 +204,7 @@ def test_dropping_a_generator_leaks_nothing():
             sleet.Generator(worker=5000)
 
     def held():
+        sys._clear_type_cache()  # it keeps up to 4,096 attribute names alive
         return sys.getallocatedblocks(), len(os.listdir("/proc/self/fd"))
 
     for _ in range(100):
