@@ -101,10 +101,15 @@ def application(environ, respond):
     respond("200 OK", [])
     return [json.dumps([os.getpid(), first, ids.batch(200)]).encode()]
 """
+GUNICORN_SETTINGS = """
+def post_worker_init(worker):
+    open(f"{worker.pid}.ready", "w").close()
+"""
 
 
 def test_gunicorn_workers_share_a_preloaded_generator(python, host, store):
     (host.dir / "application.py").write_text(APPLICATION)
+    (host.dir / "gunicorn.conf.py").write_text(GUNICORN_SETTINGS)
     address = f"127.0.0.1:{free_port()}"
     server = python.start("-m", "gunicorn", "--preload", "--workers=2", "--max-requests=4",
                           f"--bind={address}", "application", env={"SLEET_STORE": store})
@@ -117,9 +122,12 @@ def test_gunicorn_workers_share_a_preloaded_generator(python, host, store):
     replies = [wait_for(get, "gunicorn", ignore=OSError)]
     with ThreadPoolExecutor(3) as pool:
         replies += pool.map(get, range(9))
+    pids, firsts, series = zip(*replies)
+    # SIGTERM is fatal to a worker that is already exiting, and lost on one that is starting.
+    retired = sum(pids.count(pid) == 4 for pid in set(pids))
+    wait_for(lambda: len(list(host.dir.glob("*.ready"))) == 2 + retired, "the new workers")
     server.terminate()
     assert server.wait(CEILING_S) == 0
-    pids, firsts, series = zip(*replies)
     assert len(set(pids)) >= 3 and len(set(firsts)) == 1
     assert_unique(firsts[:1], *series)
     for one in series:
