@@ -108,9 +108,11 @@ def test_stamps_meant_for_a_client_that_left_go_to_nobody_else(serve, redis_serv
     server = serve(store=redis_server.url, timeout="50s")
     server.create("slow", "--kind stamp --digits 1")
     server.ids("slow")
+    waits = 'sleet_ceiling_waits_total{generator="slow"}'
+    before = server.metric(waits)  # a new counter has waited once
     with Resp(server) as leaver:
         leaver.send(b"PING\nSLEET.NEXT slow 19\n")
-        wait_for(lambda: server.metric('sleet_ceiling_waits_total{generator="slow"}'), "a wait")
+        wait_for(lambda: server.metric(waits) > before, "a wait")
     assert server.ids("slow")
     assert server.metric('sleet_ids_issued_total{generator="slow"}') == 1 + 19 + 1
 
