@@ -1,13 +1,12 @@
 """The rows about leases, which are the same for each shared store."""
 import itertools
-import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from report import (Figures, Row, at_most, figures, interleaved, program, ratio_at_least,
+from report import (Figures, Row, at_most, figures, interleaved, medians, program, ratio_at_least,
                     ratio_at_most)
 
 WIDE = "layout=time:41,sequence:22"
@@ -34,7 +33,7 @@ def next_rows(build: Path, url: str) -> list[Row]:
         cost = interleaved({"shared": lambda: on_shared(0.5, WIDE),
                             "local": lambda: flat_out(0.5, f"store={local}", WIDE)["ns"]},
                            rounds=15)
-    rate = 1e3 / statistics.median(on_shared(1.5) for _ in range(5))
+    rate = 1e3 / medians(lambda: {"ns": on_shared(1.5)})["ns"]
     renewals = sum(run["renewals"] for run in shared_runs)
     return [
         Row("sleet_next, wide layout", cost["shared"], "ns", "local store", cost["local"],
