@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import (SANITIZE, Postgres, Proxy, SleetError, assert_rising, assert_unique,
+from harness import (BUSY_FORK_HANGS, Postgres, Proxy, SleetError, assert_rising, assert_unique,
                      free_port, wait_for)
 from harness.process import give_away
 
@@ -182,8 +182,7 @@ def test_child_leaves_the_parents_connection_alone(db, sequence, sslmode):
 def test_fork_while_threads_connect_and_query(db, sequence):
     parent = sequence(db.url, block=1, timeout="30s")
     flow = parent.flow(threads=3, pause_us=100)
-    # AddressSanitizer's allocator is not safe across a fork while other threads use it.
-    stopped = flow.stop() if "address" in SANITIZE else None
+    stopped = flow.stop() if BUSY_FORK_HANGS else None
     taken = [parent.fork().take(3) for _ in range(4)]
     assert (stopped or flow.stop()).errors == 0
     assert_unique(*taken, *flow.series())
